@@ -1,11 +1,9 @@
 //! `ars board` on scorecards of sites and batch files.
 
-mod common;
-
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
-use common::{Sandbox, card};
+use crate::common::{Sandbox, card};
 use serde_json::{Value, json};
 
 fn scan(target: &str, score: u8) -> Value {

@@ -1,9 +1,7 @@
 //! The gate of `ars scan`, and `ars.toml`.
 
-mod common;
-
-use common::web::Web;
-use common::{Run, Sandbox};
+use crate::common::web::Web;
+use crate::common::{Run, Sandbox};
 
 /// A folder whose `main.json` is the scorecard of the sound site.
 struct Project {
@@ -184,6 +182,6 @@ fn a_file_that_was_only_found_gets_at_no_secret_and_writes_nothing() {
 fn a_file_of_the_first_release_still_opens() {
     let sandbox = folder();
     sandbox.write("main.json", sandbox.ars("scan ./dist --json").stdout);
-    let run = sandbox.write("ars.toml", include_str!("data/format-1.toml")).ars("scan ./dist");
+    let run = sandbox.write("ars.toml", include_str!("../data/format-1.toml")).ars("scan ./dist");
     assert_eq!((run.code, run.json()["archetype"].as_str()), (0, Some("docs")), "{run:?}");
 }

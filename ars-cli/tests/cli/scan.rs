@@ -1,9 +1,7 @@
 //! `ars scan`
 
-mod common;
-
-use common::web::Web;
-use common::{Run, Sandbox};
+use crate::common::web::Web;
+use crate::common::{Run, Sandbox};
 
 const STEADY: &str = "--no-latency-check --timeout-scale 20 --deadline 600";
 

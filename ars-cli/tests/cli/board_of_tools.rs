@@ -1,12 +1,10 @@
 //! `ars board` on a registry of command-line tools.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::{Value, json};
 
 fn audit(binary: &str, version: &str, score: u8) -> Value {
-    let sample = include_str!("../../ars-audit/tests/data/format-1.json");
+    let sample = include_str!("../../../ars-audit/tests/data/format-1.json");
     let mut card: Value = serde_json::from_str(sample).expect("the sample is JSON");
     card["tool"] = json!({"name": binary, "version": format!("{binary} {version}")});
     card["badge"] = json!({"score_pct": score, "eligible": score >= 70});

@@ -1,13 +1,11 @@
 //! `ars batch`
 
-mod common;
-
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::web::Web;
-use common::{Run, Sandbox};
+use crate::common::web::Web;
+use crate::common::{Run, Sandbox};
 use serde_json::{Value, json};
 
 struct Job {
@@ -133,7 +131,7 @@ fn a_line_that_was_cut_anywhere_is_mended() {
 fn a_file_that_is_not_this_batchs_is_left_alone() {
     let job = Job::new("http://a.example");
     job.run("--out other.jsonl --rubric extended");
-    job.sandbox.write("card.json", common::card());
+    job.sandbox.write("card.json", crate::common::card());
     job.sandbox.write("short.json", r#"{"formatVersion":1}"#);
     for name in ["list", "other.jsonl", "card.json", "short.json"] {
         let before = job.sandbox.read(name);

@@ -1,8 +1,6 @@
 //! What holds for every command: help, errors, colour and pipes.
 
-mod common;
-
-use common::{Run, Sandbox, card};
+use crate::common::{Run, Sandbox, card};
 
 #[test]
 fn every_command_has_a_short_and_a_long_help_with_examples() {

@@ -1,8 +1,6 @@
 //! The commands that send no request: `report`, `diff`, `explain` and `schema`.
 
-mod common;
-
-use common::{Sandbox, card};
+use crate::common::{Sandbox, card};
 
 /// `old.json`, and `new.json`, in which one check regressed and one timed out.
 fn two_scans() -> Sandbox {
@@ -73,7 +71,7 @@ fn diff_refuses_another_rubric_and_names_a_bad_file() {
 
 #[test]
 fn diff_compares_two_audits_but_not_an_audit_with_a_scan() {
-    let audit = include_str!("../../ars-audit/tests/data/format-1.json");
+    let audit = include_str!("../../../ars-audit/tests/data/format-1.json");
     let worse = audit.replace(r#""status": "pass""#, r#""status": "fail""#).replace(": 75", ": 25");
     let sandbox = two_scans();
     sandbox.write("a.json", audit).write("b.json", worse);
@@ -129,7 +127,7 @@ fn explain_suggests_near_ids() {
 
 #[test]
 fn the_committed_schema_is_current() {
-    let committed = include_str!("../../docs/scorecard.schema.json");
+    let committed = include_str!("../../../docs/scorecard.schema.json");
     assert!(
         committed.lines().eq(Sandbox::new().ars("schema").stdout.lines()),
         "the schema is stale; run `cargo run -p ars-cli -- schema > docs/scorecard.schema.json`"

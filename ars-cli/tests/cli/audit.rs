@@ -2,12 +2,10 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use common::{Run, Sandbox};
+use crate::common::{Run, Sandbox};
 
 const TOOL: &str = r#"#!/bin/sh
 case "$*" in

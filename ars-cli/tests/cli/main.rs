@@ -1,0 +1,13 @@
+//! The `ars` binary, run as a user runs it.
+
+mod audit;
+mod batch;
+mod board_of_sites;
+mod board_of_tools;
+// The benchmarks share it.
+#[path = "../common/mod.rs"]
+mod common;
+mod frame;
+mod gate;
+mod scan;
+mod stored;
