@@ -31,6 +31,13 @@ pub enum ScanError {
         /// What happened instead of an answer.
         cause: String,
     },
+    /// The scan's own machine or network failed it, so the site is not to blame.
+    #[error("the scan could not be made: {cause}; this is no fault of the site, so try again")]
+    #[non_exhaustive]
+    LocalFailure {
+        /// What failed: no file descriptor was left, or the proxy or the resolver is down.
+        cause: String,
+    },
     /// The folder to scan is missing, or is no folder.
     #[error("the folder {} cannot be read: {cause}; check the path, and that the site is built", path.display())]
     #[non_exhaustive]
@@ -52,12 +59,13 @@ pub enum ScanError {
 }
 
 impl ScanError {
-    /// `INVALID_URL`, `SSRF_BLOCKED`, `TARGET_UNREACHABLE` or `PROBES_FAILED`.
+    /// `INVALID_URL`, `SSRF_BLOCKED`, `TARGET_UNREACHABLE`, `LOCAL_FAILURE` or `PROBES_FAILED`.
     pub fn code(&self) -> &'static str {
         match self {
             Self::InvalidUrl { .. } => "INVALID_URL",
             Self::SsrfBlocked { .. } => "SSRF_BLOCKED",
             Self::TargetUnreachable { .. } | Self::FolderUnreadable { .. } => "TARGET_UNREACHABLE",
+            Self::LocalFailure { .. } => "LOCAL_FAILURE",
             Self::ProbesFailed { .. } => "PROBES_FAILED",
         }
     }

@@ -24,12 +24,15 @@ pub struct Finding {
     pub detail: Option<String>,
     /// Whether the verdict rests on a request that timed out.
     pub timed_out: bool,
+    /// Set if the check is skip because a request stayed troubled: the cause, short and stable,
+    /// such as `the site throttled the scan (429)`.
+    pub trouble: Option<String>,
 }
 
 impl Finding {
     pub(crate) fn new(check: CheckId, status: Status, message: impl AsRef<str>) -> Self {
         let message = clip(message.as_ref(), MESSAGE_CHARS);
-        Self { check, status, message, url: None, detail: None, timed_out: false }
+        Self { check, status, message, url: None, detail: None, timed_out: false, trouble: None }
     }
 
     /// Names the place in the answer that decided the check.

@@ -64,7 +64,7 @@ impl Reply {
             Err(refusal @ (Failure::Policy(_) | Failure::PrivateAddress)) => {
                 (Cause::Absent, format!("was refused: {refusal}"))
             }
-            Err(why @ (Failure::Unknown(_) | Failure::Elsewhere)) => {
+            Err(why @ (Failure::Unknown(_) | Failure::Local(_) | Failure::Elsewhere)) => {
                 (Cause::Unverified, format!("was not sent: {}", clip(&why.to_string(), 200)))
             }
         };

@@ -120,6 +120,12 @@ impl FetchError {
         Self(Failure::NoAnswer(cause.to_string()))
     }
 
+    /// The fault is on the scanner's side: no file descriptor is left, or its proxy, resolver or
+    /// network is down. If it lasts, the scan fails and says so.
+    pub fn local(cause: impl std::fmt::Display) -> Self {
+        Self(Failure::Local(cause.to_string()))
+    }
+
     /// The fetcher cannot tell what the site would answer. Checks that depend on it are skip, and
     /// their messages give `reason`.
     pub fn cannot_know(reason: impl std::fmt::Display) -> Self {
@@ -142,6 +148,9 @@ pub(crate) enum Failure {
     Policy(String),
     #[error("{0}")]
     NoAnswer(String),
+    /// The scanner's own machine or network failed.
+    #[error("{0}")]
+    Local(String),
     #[error("it timed out")]
     TimedOut,
     #[error("the scan's deadline passed")]
