@@ -1,0 +1,1 @@
+//! Static leaderboards, of sites or of command-line tools.
