@@ -8,7 +8,7 @@ use ars_core::{CheckId, Rubric, Scorecard};
 use serde_json::{Value, json};
 
 /// Every field of format 1. People have files like it, so it is never to be edited.
-const FORMAT_1: &str = include_str!("stored/format-1.json");
+const FORMAT_1: &str = include_str!("../stored/format-1.json");
 
 fn sample() -> Value {
     serde_json::from_str(FORMAT_1).expect("the sample is JSON")

@@ -6,7 +6,7 @@ use ars_core::report::Report;
 use ars_core::{CheckId, Scorecard, Status};
 use serde_json::{Value, json};
 
-const SAMPLE: &str = include_str!("../stored/format-1.json");
+const SAMPLE: &str = include_str!("../../stored/format-1.json");
 
 fn sample() -> Scorecard {
     SAMPLE.parse().expect("the sample opens")

@@ -6,7 +6,7 @@ use ars_core::{Scorecard, Status};
 
 /// The stored sample, with this status for its first check.
 fn card(status: Status, timed_out: bool) -> Scorecard {
-    let mut card: Scorecard = include_str!("stored/format-1.json").parse().expect("the sample");
+    let mut card: Scorecard = include_str!("../stored/format-1.json").parse().expect("the sample");
     (card.results[0].status, card.results[0].timed_out) = (status, timed_out);
     card
 }

@@ -1,0 +1,8 @@
+//! The library, used through its public API.
+
+mod batch;
+mod diff;
+#[cfg(feature = "report")]
+mod report;
+mod scanner;
+mod stored;
