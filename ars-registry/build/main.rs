@@ -1,7 +1,8 @@
-//! Turns `data/*.toml` into the crate's tables. A wrong row fails the build.
+//! Turns the files of `data/` into the crate's tables. A wrong row fails the build.
 
 mod anc;
 mod checks;
+mod rubrics;
 
 use std::path::Path;
 use std::{env, fs};

@@ -18,6 +18,9 @@ pub struct Check {
     pub points: u32,
     /// Whether it is a bonus, which costs nothing when it does not pass.
     pub bonus: bool,
+    /// Which of the check's rules decides it. The names may change in any release.
+    #[doc(hidden)]
+    pub rule: &'static str,
     /// What it wants, in a few words.
     pub title: &'static str,
     /// Why that matters to an agent.
@@ -68,7 +71,7 @@ impl CheckId {
 
     /// For the generated constants: a malformed id fails the build.
     pub(crate) const fn known(text: &str) -> Self {
-        Self::new(text).expect("malformed check id in data/checks.toml")
+        Self::new(text).expect("malformed check id in data/")
     }
 
     /// The id as text.

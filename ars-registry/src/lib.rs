@@ -1,6 +1,6 @@
 //! The checks of the Agent Readiness Score and the requirements of the ANC standard, as data.
 //!
-//! The tables are generated from `data/*.toml` at build time. The crate is `no_std`; its `serde`
+//! The tables are generated from the files of `data/` at build time. The crate is `no_std`; its `serde`
 //! and `schemars` features add those crates' traits.
 //!
 //! ```
@@ -17,6 +17,8 @@ extern crate alloc;
 
 pub mod anc;
 mod check;
+#[doc(hidden)]
+pub mod fetching;
 mod keyword;
 mod parse;
 mod rubric;
@@ -24,4 +26,4 @@ mod rubric;
 pub use check::{Check, CheckId};
 pub use keyword::{Archetype, Layer, Status};
 pub use parse::ParseError;
-pub use rubric::{Rubric, Switch};
+pub use rubric::{Cap, Rubric, Switch};

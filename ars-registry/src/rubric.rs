@@ -3,12 +3,13 @@
 use core::fmt;
 use core::str::FromStr;
 
+use crate::fetching::{CatchAllControl, Fetching, OpenapiLinks, OpenapiYaml};
 use crate::parse::{Expected, ParseError, written_as};
 use crate::{Check, CheckId, Layer};
 
 include!(concat!(env!("OUT_DIR"), "/checks.rs"));
 
-/// A table of checks and the switches that probes read. The default is ARS 3.2.
+/// A table of checks, with the rule that decides each. The default is ARS 3.2.
 ///
 /// Scores from different rubrics cannot be compared.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,10 +35,20 @@ pub enum Switch {
     NoVacuousPasses,
 }
 
+/// The most that a site scores while one of some checks shuts agents out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cap {
+    /// The highest score.
+    pub score: u8,
+    /// The checks that can bring it about.
+    pub gates: &'static [CheckId],
+}
+
 struct Table {
     score_version: &'static str,
-    switches: &'static [Switch],
-    unmeasured: &'static [CheckId],
+    cap: Option<Cap>,
+    fetching: Fetching,
     checks: &'static [Check],
     /// Each id with its place in `checks`, sorted by id.
     positions: &'static [(CheckId, usize)],
@@ -77,12 +88,31 @@ impl Rubric {
 
     /// Whether a scan by this rubric can ever pass the check. Some are listed but never probed.
     pub fn measures(self, id: CheckId) -> bool {
-        self.position(id).is_some() && !self.table().unmeasured.contains(&id)
+        self.check(id).is_some_and(|check| !matches!(check.rule, "unprobed" | "unverified"))
+    }
+
+    /// Its cap on the score, if it has one.
+    pub fn cap(self) -> Option<Cap> {
+        self.table().cap
+    }
+
+    #[doc(hidden)]
+    pub fn fetching(self) -> &'static Fetching {
+        &self.table().fetching
     }
 
     /// Whether the switch is on.
     pub fn has(self, switch: Switch) -> bool {
-        self.table().switches.contains(&switch)
+        let is = |id, rule| self.check(id).is_some_and(|check| check.rule == rule);
+        match switch {
+            Switch::YamlOpenApi => self.fetching().openapi_yaml != OpenapiYaml::Unread,
+            Switch::LinkedOpenApi => self.fetching().openapi_links != OpenapiLinks::Ignored,
+            Switch::CatchAllControl => self.fetching().catch_all_control != CatchAllControl::None,
+            Switch::RankedMcpEndpoints => self.fetching().ranks_mcp_endpoints,
+            Switch::SampledLatency => is(CheckId::RESPONSE_LATENCY_P95, "sampled"),
+            Switch::ProvenPayments => is(CheckId::UCP_SUPPORT, "proven"),
+            Switch::NoVacuousPasses => is(CheckId::CONTENT_NO_JS, "strict"),
+        }
     }
 }
 

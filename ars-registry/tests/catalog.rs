@@ -1,6 +1,6 @@
 //! The tables agree with the totals that the methodology publishes.
 
-use ars_registry::{Archetype, CheckId, Layer, Rubric, Status, Switch};
+use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
 
 #[test]
 fn each_layer_has_the_published_checks_and_points() {
@@ -30,8 +30,16 @@ fn the_extended_rubric_keeps_the_points_and_measures_all_but_four() {
     assert!(worth(Rubric::EXTENDED).eq(worth(Rubric::ARS_3_2_0)));
     let measured = worth(Rubric::EXTENDED).filter(|(id, ..)| Rubric::EXTENDED.measures(*id));
     assert_eq!(measured.count(), 125);
-    assert!(Rubric::EXTENDED.has(Switch::YamlOpenApi));
-    assert!(!Rubric::default().has(Switch::YamlOpenApi));
+}
+
+#[test]
+fn a_rubric_inherits_what_it_does_not_change() {
+    let (base, extended) = (Rubric::ARS_3_2_0, Rubric::EXTENDED);
+    let rules = |id| [base, extended].map(|rubric| rubric.check(id).unwrap().rule);
+    assert_eq!(rules(CheckId::CONTENT_NO_JS), ["usual", "strict"]);
+    assert_eq!(rules(CheckId::MCP_SSRF_GUARD), ["unprobed", "unprobed"]);
+    assert_eq!([base, extended].map(|rubric| rubric.fetching().mcp_views), [0, 3]);
+    assert_eq!(extended.fetching().brand_service_ms, base.fetching().brand_service_ms);
 }
 
 #[test]
