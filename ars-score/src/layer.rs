@@ -1,8 +1,9 @@
-//! What one layer contributes to the score.
+//! What each layer contributes to the score.
 
-use ars_registry::{Archetype, Check, Layer, Status};
+use ars_registry::{Archetype, Check, Layer};
 
 use crate::scaled;
+use crate::sheet::Mark;
 
 /// One layer's share of a [`Score`](crate::Score).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,28 +54,20 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn count(&mut self, check: &Check, status: Status) {
-        if !check.bonus {
-            self.coverage.registered += check.points;
-            if status.is_verdict() {
-                self.coverage.verified += check.points;
-            }
-        }
-        if status == Status::Pass {
-            self.credit(check);
-        }
-    }
-
-    /// Turns a counted check's warn or fail into a pass.
-    pub(crate) fn credit(&mut self, check: &Check) {
+    pub(crate) fn count(&mut self, check: &Check, mark: Mark) {
+        let earned = if mark == Mark::Earned { check.points } else { 0 };
         if check.bonus {
-            self.passed_bonus += check.points;
-        } else {
-            self.passed_base += check.points;
+            self.passed_bonus += earned;
+            return;
+        }
+        self.passed_base += earned;
+        self.coverage.registered += check.points;
+        if mark != Mark::LeftOut {
+            self.coverage.verified += check.points;
         }
     }
 
-    pub(crate) fn weigh(self, layer: Layer, archetype: Archetype) -> LayerScore {
+    fn weigh(self, layer: Layer, archetype: Archetype) -> LayerScore {
         let weight = weight(layer, archetype);
         let (base, bonus) = match layer {
             // One protocol is enough to pay with, so any pass earns the whole layer and no more.
@@ -82,6 +75,39 @@ impl Tally {
             _ => (scaled(self.passed_base, self.coverage.verified, weight), self.passed_bonus),
         };
         LayerScore { layer, weight, base, bonus, coverage: self.coverage }
+    }
+}
+
+/// In the order of [`Layer::ALL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layers([LayerScore; 4]);
+
+impl Layers {
+    pub(crate) fn weigh(tallies: [Tally; 4], archetype: Archetype) -> Self {
+        Self(core::array::from_fn(|index| tallies[index].weigh(Layer::ALL[index], archetype)))
+    }
+
+    pub(crate) fn get(&self, layer: Layer) -> &LayerScore {
+        &self.0[layer as usize]
+    }
+
+    pub(crate) fn sum(&self, term: impl Fn(&LayerScore) -> u32) -> u32 {
+        self.0.iter().map(term).sum()
+    }
+
+    /// No layer earns more than its weight, so this never passes 100.
+    pub(crate) fn score(&self) -> u8 {
+        let earned = self.sum(|layer| layer.base + layer.bonus);
+        let possible = self.sum(|layer| layer.weight + layer.bonus);
+        scaled(earned, possible, 100) as u8
+    }
+
+    pub(crate) fn coverage(&self) -> Coverage {
+        let scored = || self.0.iter().filter(|layer| layer.weight > 0).map(|layer| layer.coverage);
+        Coverage {
+            verified: scored().map(|coverage| coverage.verified).sum(),
+            registered: scored().map(|coverage| coverage.registered).sum(),
+        }
     }
 }
 

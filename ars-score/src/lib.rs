@@ -23,6 +23,7 @@ pub mod anc;
 mod grade;
 mod layer;
 mod score;
+mod sheet;
 
 pub use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
 pub use grade::{Band, Grade};

@@ -1,13 +1,14 @@
-//! The ARS formula.
+//! The ARS formula, and what would follow from other statuses.
 
-use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::ops::RangeInclusive;
 
-use ars_registry::{Archetype, Check, CheckId, Layer, Rubric, Status};
+use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
 
-use crate::layer::Tally;
-use crate::{Coverage, Grade, LayerScore, scaled};
+use crate::layer::Layers;
+use crate::sheet::{Mark, Sheet};
+use crate::{Coverage, Grade, LayerScore};
 
 /// An Agent Readiness Score and the terms that it is made of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +31,7 @@ pub struct Score {
     /// One entry for each warn or fail: the largest rise first, then the most points.
     pub gains: Vec<Gain>,
     layers: Layers,
+    sheet: Sheet,
 }
 
 /// What fixing one check is worth.
@@ -54,28 +56,14 @@ impl Score {
         archetype: Archetype,
         statuses: impl IntoIterator<Item = (CheckId, Status)>,
     ) -> Self {
-        let mut in_order = vec![Status::Skip; rubric.checks().len()];
-        for (id, status) in statuses {
-            if let Some(position) = rubric.position(id) {
-                in_order[position] = status;
-            }
-        }
-        let checks = || rubric.checks().iter().zip(in_order.iter().copied());
+        let marks = statuses.into_iter().map(|(id, status)| (id, Mark::of(status)));
+        let sheet = Sheet::blank(rubric, archetype).with(marks);
+        let layers = sheet.layers();
+        let value = sheet.score();
 
-        let mut tallies = [Tally::default(); 4];
-        for (check, status) in checks() {
-            tallies[check.layer as usize].count(check, status);
-        }
-        let layers = Layers::weigh(tallies, archetype);
-        let value = layers.score();
-
-        let rise = |check: &Check| {
-            let mut fixed = tallies;
-            fixed[check.layer as usize].credit(check);
-            Layers::weigh(fixed, archetype).score() - value
-        };
-        let problems = checks().filter(|(_, status)| status.is_problem());
-        let mut gains: Vec<_> = problems.map(|(check, _)| (check, rise(check))).collect();
+        let missed = sheet.rows().filter(|&(_, mark)| mark == Mark::Missed);
+        let rise = |id| sheet.clone().with([(id, Mark::Earned)]).score() - value;
+        let mut gains: Vec<_> = missed.map(|(check, _)| (check, rise(check.id))).collect();
         gains.sort_by_key(|&(check, rise)| Reverse((rise, check.points)));
 
         Self {
@@ -84,44 +72,23 @@ impl Score {
             base: layers.sum(|layer| layer.base),
             bonus: layers.sum(|layer| layer.bonus),
             denominator: layers.sum(|layer| layer.weight),
-            checks_evaluated: in_order.iter().filter(|status| status.is_verdict()).count(),
+            checks_evaluated: sheet.rows().filter(|&(_, mark)| mark != Mark::LeftOut).count(),
             coverage: layers.coverage(),
             gains: gains.into_iter().map(|(check, rise)| Gain { check: check.id, rise }).collect(),
             layers,
+            sheet,
         }
     }
 
     /// One layer's share.
     pub fn layer(&self, layer: Layer) -> &LayerScore {
-        &self.layers.0[layer as usize]
-    }
-}
-
-/// In the order of [`Layer::ALL`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Layers([LayerScore; 4]);
-
-impl Layers {
-    fn weigh(tallies: [Tally; 4], archetype: Archetype) -> Self {
-        Self(core::array::from_fn(|index| tallies[index].weigh(Layer::ALL[index], archetype)))
+        self.layers.get(layer)
     }
 
-    fn sum(&self, term: impl Fn(&LayerScore) -> u32) -> u32 {
-        self.0.iter().map(term).sum()
-    }
-
-    /// No layer earns more than its weight, so this never passes 100.
-    fn score(&self) -> u8 {
-        let earned = self.sum(|layer| layer.base + layer.bonus);
-        let possible = self.sum(|layer| layer.weight + layer.bonus);
-        scaled(earned, possible, 100) as u8
-    }
-
-    fn coverage(&self) -> Coverage {
-        let scored = || self.0.iter().filter(|layer| layer.weight > 0).map(|layer| layer.coverage);
-        Coverage {
-            verified: scored().map(|coverage| coverage.verified).sum(),
-            registered: scored().map(|coverage| coverage.registered).sum(),
-        }
+    /// The lowest and the highest score that any statuses of the `unknown` checks would give.
+    pub fn range(&self, unknown: &[CheckId]) -> RangeInclusive<u8> {
+        // Leaving a check out gives no less than missing it, and no more than passing it.
+        let all = |mark| self.sheet.clone().with(unknown.iter().map(|&id| (id, mark))).score();
+        all(Mark::Missed)..=all(Mark::Earned)
     }
 }

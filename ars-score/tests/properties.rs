@@ -66,3 +66,23 @@ fn each_problem_has_the_gain_that_scoring_again_gives() {
         }
     }
 }
+
+#[test]
+fn a_range_holds_every_score_that_the_unknown_checks_could_give_and_no_other_end() {
+    for case in cases() {
+        let mut random = fastrand::Rng::with_seed(case.seed);
+        let share = random.f32();
+        let ids = case.statuses.iter().map(|&(id, _)| id);
+        let unknown: Vec<_> = ids.filter(|_| random.f32() < share).collect();
+        let with_all = |status| case.score_with(unknown.iter().map(|&id| (id, status)));
+        let range = with_all(Status::Skip).range(&unknown);
+
+        assert_eq!(range, with_all(Status::Fail).value..=with_all(Status::Pass).value);
+        for _ in 0..20 {
+            // Few kinds of status at a time, so that whole layers are left out too.
+            let mix = [(); 2].map(|()| Status::ALL[random.usize(..Status::ALL.len())]);
+            let answered = case.score_with(unknown.iter().map(|&id| (id, mix[random.usize(..2)])));
+            assert!(range.contains(&answered.value), "seed {}", case.seed);
+        }
+    }
+}

@@ -6,9 +6,19 @@ use ars_score::{LayerScore, Score};
 
 use super::stored::FORMAT_VERSION;
 use super::{
-    CheckResult, Coverage, Evidence, Fix, Homepage, LayerSummary, Layers, Scorecard, Source,
+    CheckResult, Coverage, Evidence, Fix, Homepage, Incomplete, LayerSummary, Layers, Scorecard,
+    Source,
 };
 use crate::ScanError;
+
+/// What was scanned.
+struct Subject {
+    target: String,
+    source: Source,
+    archetype: Archetype,
+    archetype_overridden: bool,
+    homepage: Homepage,
+}
 
 impl Scorecard {
     pub(crate) fn from_observations(
@@ -17,23 +27,28 @@ impl Scorecard {
         seen: Observations,
     ) -> Result<Self, ScanError> {
         require_one_each(rubric, &seen.findings.iter().map(|it| it.check).collect::<Vec<_>>())?;
-        let results = rubric.checks().iter().zip(seen.findings).map(result).collect();
         let homepage =
             Homepage { readable: seen.homepage_readable, redirected_to: seen.redirected_to };
-        let (archetype, overridden) = (seen.archetype, seen.archetype_overridden);
-        let card = Self::new(rubric, seen.target, source, archetype, overridden, homepage, results);
-        Ok(Self { inventory: seen.inventory, ..card })
+        let subject = Subject {
+            target: seen.target,
+            source,
+            archetype: seen.archetype,
+            archetype_overridden: seen.archetype_overridden,
+            homepage,
+        };
+        let troubles = seen.findings.iter().filter_map(|it| Some((it.check, it.trouble.clone()?)));
+        let troubles = troubles.collect();
+        let results = rubric.checks().iter().zip(seen.findings).map(result).collect();
+        Ok(Self { inventory: seen.inventory, ..Self::new(rubric, subject, results, troubles) })
     }
 
     fn new(
         rubric: Rubric,
-        target: String,
-        source: Source,
-        archetype: Archetype,
-        archetype_overridden: bool,
-        homepage: Homepage,
+        subject: Subject,
         results: Vec<CheckResult>,
+        troubles: Vec<(CheckId, String)>,
     ) -> Self {
+        let Subject { target, source, archetype, archetype_overridden, homepage } = subject;
         let score = Score::new(rubric, archetype, results.iter().map(|r| (r.check_id, r.status)));
         let fixes = score.gains.iter().filter_map(|gain| {
             let advice = rubric.check(gain.check)?.fix.into();
@@ -48,6 +63,7 @@ impl Scorecard {
             score: score.value,
             grade: score.grade,
             band: score.grade.band(),
+            incomplete: Incomplete::new(&score, troubles),
             archetype,
             archetype_overridden,
             base_earned: score.base,
@@ -130,6 +146,10 @@ mod tests {
 
     /// A shop with a check of each status.
     fn card() -> Scorecard {
+        troubled(Vec::new())
+    }
+
+    fn troubled(troubles: Vec<(CheckId, String)>) -> Scorecard {
         let results = Rubric::default().checks().iter().map(|check| {
             let status = match check.id.as_str() {
                 "robots-ai-policy-quality" | "etag-caching" | "webmcp" => Status::Pass,
@@ -140,15 +160,26 @@ mod tests {
             };
             verdict(check, status)
         });
-        Scorecard::new(
-            Rubric::default(),
-            "https://acme.example/".into(),
-            Source::Url,
-            Archetype::Ecommerce,
-            true,
-            Homepage { readable: true, redirected_to: None },
-            results.collect(),
-        )
+        let subject = Subject {
+            target: "https://acme.example/".into(),
+            source: Source::Url,
+            archetype: Archetype::Ecommerce,
+            archetype_overridden: true,
+            homepage: Homepage { readable: true, redirected_to: None },
+        };
+        Scorecard::new(Rubric::default(), subject, results.collect(), troubles)
+    }
+
+    #[test]
+    fn missing_answers_give_a_range_that_leads_the_snapshot_form() {
+        let ids = [CheckId::OPENAPI_SPEC, CheckId::API_OPERATION_IDS];
+        let card = troubled(ids.map(|id| (id, "the site answered 502".into())).into());
+        // Access 1/11 or 8/11 of 30, and Usability 0/2 or 2/2 of 40.
+        assert_eq!((card.score, card.range()), (31, 27..=83));
+        assert!(card.is_unknown(ids[1]) && !card.is_unknown(CheckId::CORS_HEADERS));
+        let lead = "\nincomplete: score 27 to 83\ncause: the site answered 502\ndiscovery";
+        assert!(card.to_string().contains(lead), "{card}");
+        assert_eq!(self::card().incomplete, None);
     }
 
     #[test]

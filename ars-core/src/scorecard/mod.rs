@@ -1,17 +1,20 @@
 //! The result of a scan, and its stored JSON form.
 
 mod assemble;
+mod incomplete;
 mod layers;
 mod result;
 pub(crate) mod stored;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use ars_registry::{Archetype, CheckId, Layer, Rubric};
 use ars_score::{Band, Grade};
 use serde::{Deserialize, Serialize};
 
 pub use ars_probes::inventory::{Confidence, Surface, SurfaceStatus};
+pub use incomplete::Incomplete;
 pub use layers::{Coverage, LayerSummary, Layers};
 pub use result::{CheckResult, Evidence, Fix};
 pub use stored::{FormatError, ReadError};
@@ -41,6 +44,9 @@ pub struct Scorecard {
     pub grade: Grade,
     /// The band of the grade.
     pub band: Band,
+    /// Set if answers went missing. `score` then leaves their checks out, and only this range is sure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<Incomplete>,
     /// The kind of site, which sets the layers' weights.
     pub archetype: Archetype,
     /// Whether the caller chose the archetype.
@@ -101,6 +107,16 @@ impl Scorecard {
         self.score_version.parse().ok()
     }
 
+    /// The scores that the site may have: only `score`, unless the scan is incomplete.
+    pub fn range(&self) -> RangeInclusive<u8> {
+        self.incomplete.as_ref().map_or(self.score..=self.score, |it| it.lowest..=it.highest)
+    }
+
+    /// Whether the check is skip because an answer went missing.
+    pub fn is_unknown(&self, id: CheckId) -> bool {
+        self.incomplete.as_ref().is_some_and(|it| it.checks.contains(&id))
+    }
+
     /// The verdict on one check.
     pub fn result(&self, id: CheckId) -> Option<&CheckResult> {
         self.results.iter().find(|result| result.check_id == id)
@@ -114,7 +130,19 @@ impl fmt::Display for Scorecard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { score, grade, band, archetype, evidence, .. } = self;
         writeln!(f, "{}, {archetype}", self.score_version.escape_debug())?;
-        writeln!(f, "score {score}, grade {grade}, {band}")?;
+        match &self.incomplete {
+            None => writeln!(f, "score {score}, grade {grade}, {band}")?,
+            Some(incomplete) => {
+                write!(f, "incomplete: score {} to {}", incomplete.lowest, incomplete.highest)?;
+                if let Some(grade) = incomplete.grade() {
+                    write!(f, ", grade {grade}, {}", grade.band())?;
+                }
+                writeln!(f)?;
+                for cause in &incomplete.causes {
+                    writeln!(f, "cause: {}", cause.escape_debug())?;
+                }
+            }
+        }
         for &layer in Layer::ALL {
             let LayerSummary { base_earned, base_max, bonus_earned, .. } = self.layers[layer];
             writeln!(f, "{layer} {base_earned}/{base_max} +{bonus_earned}")?;
