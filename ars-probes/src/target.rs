@@ -2,6 +2,7 @@
 
 use ars_registry::Archetype;
 
+use crate::site::{policy, query};
 use crate::{Header, ScanError, SettingsError};
 
 /// A site's URL, with whatever differs for this one scan. Any string converts into it.
@@ -24,7 +25,17 @@ impl Target {
     ///
     /// If no setting would let it be scanned. A private host is no error here.
     pub fn url(&self) -> Result<String, ScanError> {
-        crate::site::policy::normalise(&self.url).map(String::from)
+        policy::normalise(&self.url).map(String::from)
+    }
+
+    /// The URL as results name it: as [`url`](Self::url), with a fingerprint in place of each
+    /// value of its query that may be a secret. A name given as a target keeps its name.
+    ///
+    /// # Errors
+    ///
+    /// As [`url`](Self::url).
+    pub fn shown(&self) -> Result<String, ScanError> {
+        policy::normalise(&self.url).map(|url| query::hidden(&url).into())
     }
 
     /// Scans it as this kind of site, whatever its URL or the settings say.
@@ -54,7 +65,7 @@ impl std::fmt::Debug for Target {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         // The text may hold a password.
         f.debug_struct("Target")
-            .field("url", &self.url().ok())
+            .field("url", &self.shown().ok())
             .field("archetype", &self.archetype)
             .field("headers", &self.headers)
             .finish()

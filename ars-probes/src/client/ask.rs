@@ -1,5 +1,6 @@
 //! A request as a probe describes it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -7,11 +8,13 @@ use http::header::{ACCEPT, HeaderName, HeaderValue};
 use http::{HeaderMap, Method};
 use url::Url;
 
+pub(crate) const MAX_REDIRECTS: usize = 5;
 const USUAL_CAP: usize = 2_000_000;
 /// The cap on an OpenAPI document, and so on anything.
 pub(crate) const LARGEST_CAP: usize = 12_000_000;
 
 #[derive(Debug, Clone)]
+#[allow(dead_code)]
 pub(crate) struct Ask {
     pub(crate) method: Method,
     pub(crate) url: Url,
@@ -25,8 +28,13 @@ pub(crate) struct Ask {
     pub(crate) audience: Audience,
     /// What a message calls the request, where its method does not say enough.
     pub(crate) name: Option<String>,
-    /// Whether a 429 earns a second try.
+    /// Whether it may be sent again if it meets trouble.
     pub(crate) retries: bool,
+    pub(crate) max_redirects: usize,
+    pub(crate) is_host_guessed: bool,
+    pub(crate) is_path_guessed: bool,
+    pub(crate) silence_is_an_answer: bool,
+    pub(crate) stand_in: Option<StandIn>,
     /// Whether files alone cannot answer it.
     pub(crate) needs_server: bool,
     /// Whether it measures the site, and so may not reuse another request's answer.
@@ -37,6 +45,16 @@ pub(crate) struct Ask {
     pub(crate) is_grpc: bool,
     /// Words in a tool's output that the verdict looks for, and that a recording must keep.
     pub(crate) sought_words: Vec<String>,
+}
+
+/// Makes what a recording keeps in place of an answer's message.
+#[derive(Clone)]
+pub(crate) struct StandIn(pub(crate) Arc<dyn Fn(&str) -> String + Send + Sync>);
+
+impl std::fmt::Debug for StandIn {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("StandIn")
+    }
 }
 
 /// How much of an event stream is wanted. Any other body is read to its end.
@@ -73,6 +91,11 @@ impl Ask {
             audience: Audience::Site,
             name: None,
             retries: true,
+            max_redirects: MAX_REDIRECTS,
+            is_host_guessed: false,
+            is_path_guessed: false,
+            silence_is_an_answer: false,
+            stand_in: None,
             needs_server: false,
             is_sample: false,
             callers_choice: false,
@@ -120,5 +143,49 @@ impl Ask {
     /// Stops reading a stream early. A compressed one could not be read until it ended.
     pub(crate) fn until(self, until: Until) -> Self {
         Self { until, ..self }.header("accept-encoding", "identity")
+    }
+}
+
+#[allow(dead_code)]
+impl Ask {
+    pub(crate) fn head(url: Url, timeout_ms: u64) -> Self {
+        Self { method: Method::HEAD, ..Self::get(url, timeout_ms) }.live()
+    }
+
+    pub(crate) fn delete(url: Url, timeout_ms: u64) -> Self {
+        Self { method: Method::DELETE, ..Self::get(url, timeout_ms) }.live().once()
+    }
+
+    /// Nothing says that the host exists, so one failure to connect settles that it does not.
+    pub(crate) fn guessed_host(self) -> Self {
+        Self { is_host_guessed: true, ..self }
+    }
+
+    /// It is unlikely to be there, so it waits for likelier requests when the host throttles.
+    pub(crate) fn guessed_path(self) -> Self {
+        Self { is_path_guessed: true, ..self }
+    }
+
+    /// It is never sent a second time.
+    pub(crate) fn once(self) -> Self {
+        Self { retries: false, ..self }
+    }
+
+    /// A time-out is no trouble, as a server may hold this request open by design.
+    pub(crate) fn silence_is_an_answer(self) -> Self {
+        Self { silence_is_an_answer: true, ..self }
+    }
+
+    /// A redirect past the first `limit` is the answer.
+    pub(crate) fn redirects(self, limit: usize) -> Self {
+        Self { max_redirects: limit, ..self }
+    }
+
+    /// A recording keeps what `stand_in` makes of the answer's message, and not the answer.
+    pub(crate) fn recorded_as(
+        self,
+        stand_in: impl Fn(&str) -> String + Send + Sync + 'static,
+    ) -> Self {
+        Self { stand_in: Some(StandIn(Arc::new(stand_in))), ..self }
     }
 }

@@ -19,7 +19,7 @@ use std::time::Duration;
 use url::Url;
 
 pub(crate) use self::answer::{Answer, End, Head, Received};
-pub(crate) use self::ask::{Ask, Audience, LARGEST_CAP, Until};
+pub(crate) use self::ask::{Ask, Audience, LARGEST_CAP, MAX_REDIRECTS, Until};
 use self::clock::Clock;
 pub(crate) use self::decompress::codings;
 use self::hop::Hop;
@@ -33,7 +33,6 @@ use crate::offload;
 use crate::settings::Checked;
 use crate::site::{Site, policy};
 
-pub(crate) const MAX_REDIRECTS: usize = 5;
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(2);
 /// The wait after a 429 that names none.
 const USUAL_BACK_OFF: Duration = Duration::from_secs(1);
@@ -51,6 +50,16 @@ pub(crate) struct Outcome {
 impl Outcome {
     pub(crate) fn unsent(failure: Failure) -> Self {
         Self { result: Err(failure), took: Duration::ZERO, direct: true }
+    }
+
+    /// Why nothing may be concluded from it, if that is so.
+    #[allow(dead_code)]
+    pub(crate) fn trouble(&self) -> Option<&'static str> {
+        match &self.result {
+            Ok(answer) if answer.status() == 429 => Some("the site throttled the scan (429)"),
+            Err(Failure::Deadline) => Some("the scan's deadline passed"),
+            _ => None,
+        }
     }
 }
 
@@ -106,6 +115,15 @@ impl Client {
     /// Ends when the scan's deadline passes.
     pub(crate) async fn deadline(&self) {
         self.clock.expired().await;
+    }
+
+    /// Runs a scan's gathering.
+    #[allow(dead_code)]
+    pub(crate) async fn watch<T>(
+        &self,
+        gathering: impl Future<Output = T>,
+    ) -> Result<T, crate::ScanError> {
+        Ok(gathering.await)
     }
 
     pub(crate) async fn send(&self, ask: &Ask) -> Outcome {
@@ -174,7 +192,7 @@ impl Client {
             match received
                 .head
                 .location()
-                .filter(|_| redirects < MAX_REDIRECTS)
+                .filter(|_| redirects < ask.max_redirects)
                 .map(|location| self.next_hop(&url, &location))
             {
                 Some(Ok(next)) => url = next,

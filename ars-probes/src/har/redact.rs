@@ -19,7 +19,7 @@ pub(super) fn header(name: &HeaderName, value: &HeaderValue) -> Option<String> {
 /// answer is replaced by the least one that earns the same verdict.
 pub(super) fn body(ask: &Ask, received: &Received) -> Vec<u8> {
     let call = Json::parse(std::str::from_utf8(&ask.body).unwrap_or_default()).unwrap_or_default();
-    if call.get("method").text().as_deref() != Some("tools/call") {
+    if ask.stand_in.is_none() && call.get("method").text().as_deref() != Some("tools/call") {
         return received.body.clone();
     }
     let message = match &received.event {
@@ -27,7 +27,11 @@ pub(super) fn body(ask: &Ask, received: &Received) -> Vec<u8> {
         None if received.end == End::Whole => received.head.decode(&received.body),
         None => String::new(),
     };
-    let least = ToolOutcome::read(Json::parse(&message).unwrap_or_default(), &ask.sought_words)
-        .least_message(call.get("id"));
+    let least = match &ask.stand_in {
+        Some(stand_in) => stand_in.0(&message),
+        // The fallback, for a call that names no stand-in.
+        None => ToolOutcome::read(Json::parse(&message).unwrap_or_default(), &ask.sought_words)
+            .least_message(call.get("id")),
+    };
     if received.event.is_some() { format!("data: {least}\n\n") } else { least }.into_bytes()
 }

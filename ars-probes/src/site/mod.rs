@@ -6,6 +6,7 @@ pub(crate) mod address;
 mod archetype;
 pub(crate) mod domain;
 pub(crate) mod policy;
+pub(crate) mod query;
 
 use ars_registry::Archetype;
 use url::{Position, Url};
