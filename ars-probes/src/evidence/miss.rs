@@ -1,0 +1,176 @@
+//! Why something could not be had, and the request that a verdict rests on.
+
+use crate::text::list;
+
+/// A thing that was looked for.
+pub(crate) type Found<T> = Result<T, Miss>;
+
+/// A request as messages name it. Every message that it starts goes on with what came back.
+#[derive(Debug, Clone)]
+pub(crate) struct Citation {
+    /// Such as `GET /llms.txt`.
+    pub(crate) asked: String,
+    pub(crate) url: String,
+}
+
+impl Citation {
+    pub(crate) fn miss(&self, cause: Cause, outcome: impl Into<String>) -> Miss {
+        let note = Note { asked: self.asked.clone(), outcome: outcome.into() };
+        Miss { cause, url: Some(self.url.clone()), notes: vec![note] }
+    }
+
+    pub(crate) fn absent(&self, outcome: impl Into<String>) -> Miss {
+        self.miss(Cause::Absent, outcome)
+    }
+
+    pub(crate) fn malformed(&self, outcome: impl Into<String>) -> Miss {
+        self.miss(Cause::Malformed, outcome)
+    }
+
+    pub(crate) fn unverified(&self, outcome: impl Into<String>) -> Miss {
+        self.miss(Cause::Unverified, outcome)
+    }
+}
+
+/// Why something could not be had, from the most certain to the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    /// The site answered, and it is not there.
+    Absent,
+    /// Something is in its place, but not in its form.
+    Malformed,
+    /// The site failed to serve it: no answer, a server error, a refusal, a broken body.
+    Faulty,
+    TimedOut,
+    /// The scan could not look, so nothing may be concluded.
+    Unverified,
+}
+
+/// Something that could not be had, with every request that looked for it.
+#[derive(Debug, Clone)]
+pub(crate) struct Miss {
+    pub(crate) cause: Cause,
+    pub(crate) url: Option<String>,
+    notes: Vec<Note>,
+}
+
+#[derive(Debug, Clone)]
+struct Note {
+    asked: String,
+    outcome: String,
+}
+
+/// Lets `?` pass on the miss of something that was gathered before.
+impl From<&Miss> for Miss {
+    fn from(miss: &Miss) -> Self {
+        miss.clone()
+    }
+}
+
+impl Miss {
+    /// A miss that no request stands behind.
+    pub(crate) fn because(cause: Cause, why: impl Into<String>) -> Self {
+        Self { cause, url: None, notes: vec![Note { asked: String::new(), outcome: why.into() }] }
+    }
+
+    /// The scan did not look, for this reason.
+    pub(crate) fn unasked(why: impl Into<String>) -> Self {
+        Self::because(Cause::Unverified, why)
+    }
+
+    /// Both misses as one, which is as uncertain as the less certain, and names that one first.
+    pub(crate) fn and(self, other: Self) -> Self {
+        let (mut first, second) =
+            if other.cause > self.cause { (other, self) } else { (self, other) };
+        first.notes.extend(second.notes);
+        first
+    }
+
+    pub(crate) fn all(misses: impl IntoIterator<Item = Self>) -> Option<Self> {
+        misses.into_iter().reduce(Self::and)
+    }
+
+    /// The first success, or else all the misses as one.
+    pub(crate) fn first_of<T, E: Into<Self>>(
+        attempts: impl IntoIterator<Item = Result<T, E>>,
+    ) -> Found<T> {
+        let mut misses = Vec::new();
+        for attempt in attempts {
+            match attempt {
+                Ok(found) => return Ok(found),
+                Err(miss) => misses.push(miss.into()),
+            }
+        }
+        Err(Self::all(misses)
+            .unwrap_or_else(|| Self::because(Cause::Absent, "there was nowhere to look")))
+    }
+
+    pub(crate) fn is_unverified(&self) -> bool {
+        self.cause == Cause::Unverified
+    }
+
+    /// Whether the request may yet have found the thing.
+    pub(crate) fn is_unanswered(&self) -> bool {
+        self.cause >= Cause::TimedOut
+    }
+
+    /// The same miss, where a failure to serve is all that was to be expected.
+    pub(crate) fn absent_if_faulty(mut self) -> Self {
+        if self.cause == Cause::Faulty {
+            self.cause = Cause::Absent;
+        }
+        self
+    }
+
+    /// The same miss, for checks that a failure to serve leaves undecided.
+    pub(crate) fn undecided_if_faulty(self) -> Self {
+        if self.cause > Cause::Malformed { self.undecided() } else { self }
+    }
+
+    /// The same miss, from which nothing may be concluded.
+    pub(crate) fn undecided(self) -> Self {
+        Self { cause: Cause::Unverified, ..self }
+    }
+
+    /// The miss as a doubt, unless the site's answer settled the matter.
+    pub(crate) fn doubt(self) -> Option<Self> {
+        Some(self.undecided_if_faulty()).filter(Self::is_unverified)
+    }
+
+    /// The requests, grouped by what came back.
+    pub(crate) fn explain(&self) -> String {
+        const NAMED: usize = 3;
+        let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
+        for note in &self.notes {
+            match groups.iter_mut().find(|(outcome, _)| *outcome == note.outcome) {
+                Some((_, asked)) if asked.contains(&note.asked.as_str()) => {}
+                Some((_, asked)) => asked.push(&note.asked),
+                None => groups.push((&note.outcome, vec![&note.asked])),
+            }
+        }
+        let sentences = groups.iter().map(|(outcome, asked)| match asked.len() {
+            ..=NAMED => format!("{} {outcome}", list(asked)).trim_start().to_owned(),
+            all => {
+                format!("{} and {} more {outcome}", list(&asked[..NAMED - 1]), all - (NAMED - 1))
+            }
+        });
+        sentences.collect::<Vec<_>>().join("; ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn miss(path: &str, cause: Cause, outcome: &str) -> Miss {
+        Citation { asked: format!("GET {path}"), url: path.to_owned() }.miss(cause, outcome)
+    }
+
+    #[test]
+    fn the_least_certain_miss_leads_and_like_outcomes_are_grouped() {
+        let absent = ["/a", "/b", "/c", "/d"].map(|path| miss(path, Cause::Absent, "gave 404"));
+        let all = Miss::all(absent).unwrap().and(miss("/e", Cause::TimedOut, "timed out"));
+        assert_eq!(all.explain(), "GET /e timed out; GET /a, GET /b and 2 more gave 404");
+        assert_eq!(all.cause, Cause::TimedOut);
+    }
+}
