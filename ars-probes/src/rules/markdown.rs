@@ -1,0 +1,30 @@
+//! The homepage as Markdown: by content negotiation, and as a twin at a `.md` URL.
+
+use ars_registry::Status;
+
+use super::content::homepage;
+use super::verdict::{Judgement, Sought};
+use crate::evidence::Evidence;
+
+pub(super) fn negotiation(seen: &Evidence) -> Judgement {
+    Ok(seen.markdown().negotiated.as_ref().or_warn()?.source.pass("gave Markdown"))
+}
+
+pub(super) fn vary(seen: &Evidence) -> Judgement {
+    let (source, head) = seen.markdown().answer.as_ref().or_na()?;
+    let varies = head.lists("vary", "accept");
+    Ok(source.wants(varies, "Accept in its Vary header", Status::Na).at("Vary"))
+}
+
+pub(super) fn twin(seen: &Evidence) -> Judgement {
+    Ok(seen.markdown().twin.as_ref().or_na()?.source.pass("gave Markdown"))
+}
+
+pub(super) fn parity(seen: &Evidence) -> Judgement {
+    let (markdown, page) = (seen.markdown().best().or_na()?, homepage(seen)?);
+    Ok(match (markdown.signs.has_fence, page.summary.has_code) {
+        (true, _) => markdown.source.pass("has fenced code"),
+        (false, true) => markdown.source.warn("has no fenced code, though the HTML page has code"),
+        (false, false) => markdown.source.pass("has no fenced code, and the HTML page has no code"),
+    })
+}
