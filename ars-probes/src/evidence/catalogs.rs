@@ -1,0 +1,65 @@
+//! Files that describe a product to agents: ARD and AI catalogs, and the API catalog of RFC 9727.
+
+use url::Url;
+
+use super::Citation;
+use crate::parse::json::Json;
+use crate::text::clip;
+
+const KEPT_LINKS: usize = 200;
+
+/// An ARD file or an AI catalog.
+pub(crate) struct Catalog {
+    pub(crate) source: Citation,
+    /// The JSON pointer of the first thing that is wrong with its entries.
+    pub(crate) entry_fault: Option<String>,
+    pub(crate) has_trust: bool,
+}
+
+impl Catalog {
+    pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
+        let trust = json.fields(["trustManifest", "signature", "attestation"]);
+        Self {
+            source,
+            entry_fault: entry_fault(json),
+            has_trust: trust.into_iter().any(Json::is_set),
+        }
+    }
+}
+
+fn entry_fault(catalog: Json<'_>) -> Option<String> {
+    let [entries, endpoints] = catalog.fields(["entries", "endpoints"]);
+    if !entries.is_filled_list() {
+        return (!endpoints.is_filled()).then(|| "/entries".to_owned());
+    }
+    let is_whole = |entry: Json<'_>| {
+        let [name, media_type, kind, url, data] =
+            entry.fields(["displayName", "mediaType", "type", "url", "data"]).map(Json::is_set);
+        name && (media_type || kind) && (url || data)
+    };
+    entries.items().position(|entry| !is_whole(entry)).map(|index| format!("/entries/{index}"))
+}
+
+/// A linkset (RFC 9264).
+pub(crate) struct ApiCatalog {
+    pub(crate) source: Citation,
+    /// Each link's relation and target.
+    pub(crate) links: Vec<(String, Url)>,
+}
+
+impl ApiCatalog {
+    /// Each link's relation and `href`, if the document is a linkset.
+    pub(crate) fn read_links(catalog: Json<'_>) -> Option<Vec<(String, String)>> {
+        let linkset = Some(catalog.get("linkset")).filter(|linkset| linkset.is_list())?;
+        let links = linkset.items().flat_map(Json::members).flat_map(|(relation, targets)| {
+            // A lone target is sometimes written as a string.
+            let hrefs = targets.items().map(|target| target.get("href")).chain([targets]);
+            hrefs.filter_map(Json::text).map(move |href| (clip(&relation, 40), href.into_owned()))
+        });
+        Some(links.take(KEPT_LINKS).collect())
+    }
+
+    pub(crate) fn related(&self, relation: &str) -> Vec<Url> {
+        self.links.iter().filter(|(own, _)| own == relation).map(|(_, url)| url.clone()).collect()
+    }
+}
