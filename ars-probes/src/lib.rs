@@ -28,8 +28,10 @@
 
 mod client;
 mod error;
+mod evidence;
 pub mod fetcher;
 mod finding;
+mod gather;
 mod har;
 mod header;
 pub mod inventory;
@@ -37,22 +39,20 @@ mod offload;
 mod parse;
 mod probe;
 mod prober;
-mod reply;
-mod scan;
+mod rules;
 pub mod search;
 mod settings;
 mod site;
-mod surface;
 mod target;
 mod text;
 
 pub use ars_registry::{Archetype, CheckId, Rubric, Status};
 
 pub use self::error::{ScanError, SettingsError};
-pub use self::finding::Finding;
+pub use self::finding::{Finding, Location};
 pub use self::header::Header;
-pub use self::probe::Probe;
-pub use self::prober::{Observations, Prober, Progress};
+pub use self::probe::{Probe, Progress};
+pub use self::prober::{Observations, Prober};
 pub use self::settings::{OptIn, Service, Settings};
 pub use self::target::Target;
 

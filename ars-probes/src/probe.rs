@@ -1,10 +1,4 @@
-//! The list of probes.
-
-use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
-
-use crate::scan::Scan;
-use crate::{Finding, surface};
+//! The list of probes, and how far a scan has come through them.
 
 /// One surface of a site, and the checks that it decides. No two probes share a check.
 ///
@@ -54,8 +48,6 @@ pub enum Probe {
     Sample,
     /// SDK docs, GraphQL, gRPC and the quality of API errors.
     ApiExtras,
-    /// The checks that the rubric lists but does not measure.
-    Unmeasured,
 }
 
 impl Probe {
@@ -82,33 +74,19 @@ impl Probe {
         Self::Search,
         Self::Sample,
         Self::ApiExtras,
-        Self::Unmeasured,
     ];
+}
 
-    pub(crate) fn run(self, scan: &Scan) -> BoxFuture<'_, Vec<Finding>> {
-        match self {
-            Self::NotFound => surface::not_found::probe(scan).boxed(),
-            Self::Homepage => surface::homepage::probe(scan).boxed(),
-            Self::Mcp => surface::mcp::probe(scan).boxed(),
-            Self::OpenApi => surface::openapi::probe(scan).boxed(),
-            Self::LlmsTxt => surface::llms_txt::probe(scan).boxed(),
-            Self::Robots => surface::robots::probe(scan).boxed(),
-            Self::Markdown => surface::markdown::probe(scan).boxed(),
-            Self::Sitemap => surface::sitemap::probe(scan).boxed(),
-            Self::Transport => surface::transport::probe(scan).boxed(),
-            Self::Auth => surface::auth::probe(scan).boxed(),
-            Self::Catalogs => surface::catalogs::probe(scan).boxed(),
-            Self::ApiCatalog => surface::api_catalog::probe(scan).boxed(),
-            Self::Portal => surface::portal::probe(scan).boxed(),
-            Self::SecurityTxt => surface::security_txt::probe(scan).boxed(),
-            Self::Brand => surface::brand::probe(scan).boxed(),
-            Self::Payments => surface::payments::probe(scan).boxed(),
-            Self::Repository => surface::repository::probe(scan).boxed(),
-            Self::Listings => surface::listings::probe(scan).boxed(),
-            Self::Search => surface::search_ranking::probe(scan).boxed(),
-            Self::Sample => surface::sample::probe(scan).boxed(),
-            Self::ApiExtras => surface::api_extras::probe(scan).boxed(),
-            Self::Unmeasured => surface::unmeasured::probe(scan).boxed(),
-        }
-    }
+/// How far one scan has come. One is sent as it starts, and one as each probe finishes.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The scan's target.
+    pub target: &'a str,
+    /// The probe that just finished. At the start there is none.
+    pub probe: Option<Probe>,
+    /// How many probes have finished.
+    pub finished: usize,
+    /// How many there are.
+    pub total: usize,
 }

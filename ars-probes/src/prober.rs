@@ -1,10 +1,11 @@
-//! Runs probes side by side against one target, in the caller's own task.
+//! Runs a scan in the caller's own task: plans its rules, gathers what they need, and judges.
 
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
 use ars_registry::Archetype;
+use futures_util::future::join_all;
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use tracing::Instrument;
@@ -12,16 +13,15 @@ use tracing::Instrument;
 use crate::client::{Client, Manners};
 use crate::fetcher::Fetcher;
 use crate::fetcher::folder::{Folder, FolderFetcher};
+use crate::gather::{self, Scan};
 use crate::header::Secrets;
-use crate::inventory::{self, Surface};
+use crate::inventory::Surface;
 use crate::offload::blocking;
-use crate::scan::Scan;
+use crate::rules::Plan;
 use crate::settings::Checked;
 use crate::site::Site;
-use crate::surface::homepage;
-use crate::surface::repository::Repository;
 use crate::text::clip;
-use crate::{Finding, Probe, ScanError, Settings, SettingsError, Target};
+use crate::{Finding, Location, Probe, Progress, ScanError, Settings, SettingsError, Target};
 
 /// Runs probes. It is cheap to clone, and all its clones share one limit for each host.
 #[derive(Clone)]
@@ -49,20 +49,6 @@ pub struct Observations {
     pub redirected_to: Option<String>,
     /// The site's surfaces, if [`Settings::inventory`] asked for them.
     pub inventory: Option<Vec<Surface>>,
-}
-
-/// How far one scan has come. One is sent as it starts, and one as each probe finishes.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Progress<'a> {
-    /// The scan's target.
-    pub target: &'a str,
-    /// The probe that just finished. At the start there is none.
-    pub probe: Option<Probe>,
-    /// How many probes have finished.
-    pub finished: usize,
-    /// How many there are.
-    pub total: usize,
 }
 
 impl Prober {
@@ -128,7 +114,9 @@ impl Prober {
             Arc::clone(settings),
             Arc::clone(&self.manners),
         );
-        observe(&Scan::new(client, archetype, None), name, chosen.is_some(), probes).await
+        let plan = Plan::new(settings.rubric, probes);
+        let scan = Scan::new(client, archetype, None, plan.needs(probes));
+        observe(&scan, &plan, name, chosen.is_some(), probes).await
     }
 
     async fn observe_folder(
@@ -143,7 +131,11 @@ impl Prober {
             let folder =
                 Folder::open(&path).map_err(|cause| ScanError::FolderUnreadable { path, cause })?;
             let name = clip(&folder.top().file_name().unwrap_or_default().to_string_lossy(), 200);
-            Ok::<_, ScanError>((name, Repository::read(&folder), FolderFetcher::new(folder, &url)))
+            Ok::<_, ScanError>((
+                name,
+                gather::read_repository(&folder),
+                FolderFetcher::new(folder, &url),
+            ))
         })
         .await?;
         let (name, guess) = match &settings.public {
@@ -157,8 +149,10 @@ impl Prober {
             Arc::clone(settings),
             Arc::clone(&self.manners),
         );
-        let scan = Scan::new(client, settings.archetype.unwrap_or(guess), Some(repository));
-        observe(&scan, name, settings.archetype.is_some(), probes).await
+        let (plan, archetype) =
+            (Plan::new(settings.rubric, probes), settings.archetype.unwrap_or(guess));
+        let scan = Scan::new(client, archetype, Some(repository), plan.needs(probes));
+        observe(&scan, &plan, name, settings.archetype.is_some(), probes).await
     }
 }
 
@@ -192,38 +186,18 @@ async fn catching_panics(
 #[tracing::instrument(name = "scan", skip_all, fields(%target))]
 async fn observe(
     scan: &Scan,
+    plan: &Plan,
     target: String,
     archetype_overridden: bool,
     probes: &[Probe],
 ) -> Result<Observations, ScanError> {
-    let mut running = FuturesUnordered::new();
-    for &probe in Probe::ALL.iter().filter(|probe| probes.contains(probe)) {
-        running.push(async move {
-            (probe, probe.run(scan).instrument(tracing::debug_span!("probe", ?probe)).await)
-        });
-    }
-    let total = running.len();
-    let report = |probe, left: usize| {
-        let progress = Progress { target: &target, probe, finished: total - left, total };
-        scan.settings().on_progress.iter().for_each(|listener| listener(&progress));
+    gather_for(scan, plan, &target, probes).await?;
+    let findings = plan.judge(|needs| scan.evidence(needs));
+    let inventory = match scan.settings().inventory {
+        true => Some(gather::take_inventory(scan).boxed().await),
+        false => None,
     };
-
-    report(None, total);
-    let mut findings = Vec::new();
-    while let Some((probe, found)) = running.next().await {
-        if probe == Probe::Homepage {
-            homepage::gather(scan).await.require_answer(scan)?;
-        }
-        findings.extend(found);
-        report(Some(probe), running.len());
-    }
-    let inventory =
-        if scan.settings().inventory { Some(inventory::take(scan).boxed().await) } else { None };
-
-    let rubric = scan.settings().rubric;
-    findings.retain(|finding| rubric.check(finding.check).is_some());
-    findings.sort_by_cached_key(|finding| rubric.position(finding.check));
-    let homepage = scan.memo.homepage.get();
+    let homepage = scan.store.homepage.get();
     let homepage_readable = homepage.is_some_and(|homepage| homepage.page.is_ok());
     let redirected_to = homepage.and_then(|homepage| homepage.redirected_away.clone());
     let seen = Observations {
@@ -238,10 +212,40 @@ async fn observe(
     Ok(seen.without(&scan.client.secrets))
 }
 
+/// Gathers what the probes need, side by side, and tells the caller as each is done.
+async fn gather_for(
+    scan: &Scan,
+    plan: &Plan,
+    target: &str,
+    probes: &[Probe],
+) -> Result<(), ScanError> {
+    let mut running = FuturesUnordered::new();
+    for &probe in Probe::ALL.iter().filter(|probe| probes.contains(probe)) {
+        let needs = join_all(plan.needs(&[probe]).into_iter().map(|need| scan.gather(need)));
+        running.push(needs.map(move |_| probe).instrument(tracing::debug_span!("probe", ?probe)));
+    }
+    let total = running.len();
+    let report = |probe, left: usize| {
+        let progress = Progress { target, probe, finished: total - left, total };
+        scan.settings().on_progress.iter().for_each(|listener| listener(&progress));
+    };
+    report(None, total);
+    while let Some(probe) = running.next().await {
+        if probe == Probe::Homepage {
+            gather::require_answer(scan).await?;
+        }
+        report(Some(probe), running.len());
+    }
+    Ok(())
+}
+
 impl Observations {
     fn without(mut self, secrets: &Secrets) -> Self {
-        for Finding { message, url, detail, .. } in &mut self.findings {
-            url.iter_mut().chain(detail).chain([message]).for_each(|text| secrets.mask(text));
+        for Finding { message, locations, .. } in &mut self.findings {
+            let places = locations
+                .iter_mut()
+                .flat_map(|Location { url, detail }| [Some(url), detail.as_mut()]);
+            places.flatten().chain([message]).for_each(|text| secrets.mask(text));
         }
         for Surface { url, description, .. } in self.inventory.iter_mut().flatten() {
             url.iter_mut().chain([description]).for_each(|text| secrets.mask(text));

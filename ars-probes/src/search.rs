@@ -2,14 +2,12 @@
 
 use std::pin::Pin;
 
+use futures_util::future::BoxFuture;
 use url::Url;
 
 use crate::SettingsError;
-use crate::client::{Ask, Audience};
 use crate::parse::json::Json;
-use crate::scan::Scan;
 use crate::settings::whole_url;
-use crate::surface::SERVICE_TIMEOUT_MS;
 
 /// A search under way.
 pub type Searching<'a> =
@@ -34,7 +32,7 @@ pub struct Search<'a> {
     pub language: &'a str,
     /// How many hits are read. More do no harm.
     pub limit: usize,
-    pub(crate) scan: &'a Scan,
+    pub(crate) send: &'a (dyn Fn(Url) -> BoxFuture<'a, Result<String, Unavailable>> + Sync),
 }
 
 impl Search<'_> {
@@ -45,16 +43,7 @@ impl Search<'_> {
     ///
     /// Unless the answer is a whole 2xx that is not HTML.
     pub async fn get(&self, url: &str) -> Result<String, Unavailable> {
-        let url = Url::parse(url).map_err(Unavailable::new)?;
-        let ask = Ask {
-            audience: Audience::Service,
-            callers_choice: true,
-            ..Ask::get(url, SERVICE_TIMEOUT_MS)
-        };
-        let mut reply = self.scan.send_plain(ask.accept("application/json")).await;
-        // An engine's URL may hold its key.
-        "the request".clone_into(&mut reply.source.asked);
-        reply.file().map(|doc| doc.text().to_owned()).map_err(|miss| Unavailable(miss.explain()))
+        (self.send)(Url::parse(url).map_err(Unavailable::new)?).await
     }
 }
 

@@ -26,4 +26,4 @@ mod rubric;
 pub use check::{Check, CheckId};
 pub use keyword::{Archetype, Layer, Status};
 pub use parse::ParseError;
-pub use rubric::{Cap, Rubric, Switch};
+pub use rubric::{Cap, Rubric};

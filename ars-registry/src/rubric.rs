@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::fetching::{CatchAllControl, Fetching, OpenapiLinks, OpenapiYaml};
+use crate::fetching::Fetching;
 use crate::parse::{Expected, ParseError, written_as};
 use crate::{Check, CheckId, Layer};
 
@@ -14,26 +14,6 @@ include!(concat!(env!("OUT_DIR"), "/checks.rs"));
 /// Scores from different rubrics cannot be compared.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rubric(u8);
-
-/// A way in which a rubric looks harder than ARS 3.2 does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Switch {
-    /// An OpenAPI document in YAML is judged, not only found.
-    YamlOpenApi,
-    /// Links to an OpenAPI document are followed before the usual paths are tried.
-    LinkedOpenApi,
-    /// Files under `/.well-known/` are compared with the answer for a made-up name there.
-    CatchAllControl,
-    /// Of several MCP endpoints the best is used, not the first.
-    RankedMcpEndpoints,
-    /// Latency is judged on several requests.
-    SampledLatency,
-    /// A payment protocol needs its own valid document; a status code is not enough.
-    ProvenPayments,
-    /// A check does not pass merely because there was nothing to find fault with.
-    NoVacuousPasses,
-}
 
 /// The most that a site scores while one of some checks shuts agents out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,20 +79,6 @@ impl Rubric {
     #[doc(hidden)]
     pub fn fetching(self) -> &'static Fetching {
         &self.table().fetching
-    }
-
-    /// Whether the switch is on.
-    pub fn has(self, switch: Switch) -> bool {
-        let is = |id, rule| self.check(id).is_some_and(|check| check.rule == rule);
-        match switch {
-            Switch::YamlOpenApi => self.fetching().openapi_yaml != OpenapiYaml::Unread,
-            Switch::LinkedOpenApi => self.fetching().openapi_links != OpenapiLinks::Ignored,
-            Switch::CatchAllControl => self.fetching().catch_all_control != CatchAllControl::None,
-            Switch::RankedMcpEndpoints => self.fetching().ranks_mcp_endpoints,
-            Switch::SampledLatency => is(CheckId::RESPONSE_LATENCY_P95, "sampled"),
-            Switch::ProvenPayments => is(CheckId::UCP_SUPPORT, "proven"),
-            Switch::NoVacuousPasses => is(CheckId::CONTENT_NO_JS, "strict"),
-        }
     }
 }
 

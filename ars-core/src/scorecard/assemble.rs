@@ -105,8 +105,9 @@ fn require_one_each(rubric: Rubric, decided: &[CheckId]) -> Result<(), ScanError
 }
 
 fn result((check, finding): (&Check, Finding)) -> CheckResult {
-    let Finding { status, message, url, detail, timed_out, .. } = finding;
-    let evidence = url.map(|url| Evidence { url, detail });
+    let Finding { status, message, locations, timed_out, .. } = finding;
+    let evidence =
+        locations.into_iter().next().map(|it| Evidence { url: it.url, detail: it.detail });
     CheckResult { message, timed_out, evidence, ..verdict(check, status) }
 }
 

@@ -4,11 +4,11 @@
 
 #![allow(dead_code, unused_imports, reason = "the probes that use the rest are not included")]
 
-#[path = "../../src/surface/openapi/lower.rs"]
+#[path = "../../src/evidence/openapi/lower.rs"]
 mod lower;
 #[path = "../../src/parse/mod.rs"]
 mod parse;
-#[path = "../../src/surface/openapi/references.rs"]
+#[path = "../../src/evidence/openapi/references.rs"]
 mod references;
 #[path = "../../src/text.rs"]
 mod text;

@@ -3,8 +3,8 @@
 use http::{HeaderName, HeaderValue};
 
 use crate::client::{Ask, End, Received};
+use crate::evidence::mcp::ToolOutcome;
 use crate::parse::json::Json;
-use crate::surface::mcp::ToolOutcome;
 
 /// A header's value as it is recorded, if it is recorded at all.
 pub(super) fn header(name: &HeaderName, value: &HeaderValue) -> Option<String> {

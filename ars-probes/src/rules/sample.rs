@@ -17,8 +17,19 @@ use crate::text::{count, quote};
 impl Sample {
     /// A verdict on the sample as a whole.
     pub(super) fn verdict(&self, status: Status, outcome: impl AsRef<str>) -> Verdict {
+        self.verdict_on(self.pages(), status, outcome)
+    }
+
+    /// A verdict on the sample that some of its `pages` decide.
+    fn verdict_on<'a>(
+        &self,
+        pages: impl Iterator<Item = &'a Arc<Page>>,
+        status: Status,
+        outcome: impl AsRef<str>,
+    ) -> Verdict {
         let size = count(self.pairs.len(), "page");
-        Verdict::new(status, format!("the sample of {size} {}", outcome.as_ref()))
+        let message = format!("the sample of {size} {}", outcome.as_ref());
+        Verdict::new(status, message).also_at(pages.map(|page| &page.source.url))
     }
 
     /// There is nothing to judge, unless it is on a page that was not read.
@@ -70,27 +81,31 @@ pub(super) fn images(seen: &Evidence) -> Judgement {
     Ok(if described * 10 >= images * 9 {
         sample.verdict(Status::Pass, has)
     } else {
-        sample.verdict(Status::Warn, format!("{has}, and 90% is the least"))
+        let lacks_some =
+            |page: &&Arc<Page>| page.html().is_some_and(|it| it.described_images < it.images);
+        sample.verdict_on(
+            sample.pages().filter(lacks_some),
+            Status::Warn,
+            format!("{has}, and 90% is the least"),
+        )
     })
 }
 
 pub(super) fn policies(seen: &Evidence) -> Judgement {
     let sample = seen.sample();
-    let of_pair = |(page, markdown): &(Arc<Page>, Option<Arc<Page>>)| {
-        markdown.iter().fold(page.signs.policies, |own, it| own.and(it.signs.policies))
-    };
-    let stated = sample.pairs.iter().map(of_pair);
-    let stated: Vec<_> = stated.filter(|policies| *policies != Policies::default()).collect();
+    let stated = sample.pairs.iter().map(|(page, markdown)| {
+        (page, markdown.iter().fold(page.signs.policies, |own, it| own.and(it.signs.policies)))
+    });
+    let stated: Vec<_> = stated.filter(|(_, policies)| *policies != Policies::default()).collect();
     if stated.len() < 2 {
         return Ok(sample.lacks("two that state a policy on refunds or rate limits"));
     }
-    Ok(match stated.iter().copied().fold(Policies::default(), Policies::and).clash() {
-        Some(clash) => sample.verdict(Status::Warn, format!("states {clash}")),
-        None => {
-            let pages = stated.len();
-            sample.verdict(Status::Pass, format!("has {pages} with a policy, and no known clash"))
-        }
-    })
+    let together = stated.iter().fold(Policies::default(), |all, (_, own)| all.and(*own));
+    let (status, outcome) = match together.clash() {
+        Some(clash) => (Status::Warn, format!("states {clash}")),
+        None => (Status::Pass, format!("has {} with a policy, and no known clash", stated.len())),
+    };
+    Ok(sample.verdict_on(stated.iter().map(|(page, _)| *page), status, outcome))
 }
 
 pub(super) fn pagination(seen: &Evidence) -> Judgement {

@@ -39,12 +39,13 @@ fn rank(
 ) -> Verdict {
     let counts = |url: &Url| site.owns(url) && (pages == Pages::Any || !is_front(site, url));
     let page = if pages == Pages::Any { "page" } else { "inner page" };
-    let (mut found, mut unanswered, mut outcomes) = (0, 0, Vec::new());
+    let (mut found, mut unanswered, mut outcomes) = (Vec::new(), 0, Vec::new());
     for (query, hits) in results {
-        let outcome = match hits.as_ref().map(|hits| hits.iter().position(counts)) {
-            Ok(Some(place)) => {
-                found += 1;
-                format!("has this site at rank {}", place + 1)
+        let outcome = match hits.as_ref().map(|it| it.iter().zip(1..).find(|(url, _)| counts(url)))
+        {
+            Ok(Some((url, rank))) => {
+                found.push((url, format!("rank {rank} for {}", quote(query))));
+                format!("has this site at rank {rank}")
             }
             Ok(None) => format!("has no {page} of this site in its top {top}"),
             Err(miss) => {
@@ -54,12 +55,15 @@ fn rank(
         };
         outcomes.push(format!("{} {outcome}", quote(query)));
     }
-    let status = match found {
-        _ if found >= needed => Status::Pass,
-        _ if found + unanswered >= needed => Status::Skip,
+    let status = match found.len() {
+        found if found >= needed => Status::Pass,
+        found if found + unanswered >= needed => Status::Skip,
         _ => Status::Warn,
     };
-    Verdict::new(status, format!("on {}, the search {}", clip(engine, 40), outcomes.join("; ")))
+    let message = format!("on {}, the search {}", clip(engine, 40), outcomes.join("; "));
+    // Ranks change from day to day, so the hits that counted are kept.
+    let cite = |verdict: Verdict, (url, rank)| verdict.also_at([site.show(url)]).at(rank);
+    found.into_iter().fold(Verdict::new(status, message), cite)
 }
 
 /// The root of the domain itself. That of `docs.` is a good answer to a search for the docs.

@@ -1,10 +1,13 @@
 //! The probes, run against an in-memory web. Time is tokio's paused clock, so nothing really waits.
 
+mod any_answer;
 mod conduct;
+mod every_rule;
+mod exemplary;
+mod extended;
+mod layers;
 mod mcp_server;
 mod surfaces;
-#[allow(dead_code)]
-#[path = "../extended/web.rs"]
 mod web;
 
 use ars_probes::{Probe, Settings};

@@ -15,7 +15,7 @@ use html5ever::tokenizer::{
 use html5ever::{LocalName, local_name};
 
 use self::budget::AttributeBudget;
-pub(crate) use self::outline::{CodeBlocks, Link, MAX_LINKS, Outline};
+pub(crate) use self::outline::{CodeBlocks, Link, Load, MAX_LINKS, Outline};
 pub(crate) use self::summary::Summary;
 use crate::text::pattern;
 

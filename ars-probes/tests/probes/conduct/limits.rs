@@ -95,7 +95,7 @@ async fn a_site_s_text_is_clipped_and_has_no_control_characters() {
         .with("/robots.txt", text(&format!("User-agent: {noise}\nSitemap: {HOME}{noise}")));
     let seen = site.scan_with(settings(|it| it.inventory = true), Probe::ALL).await;
     for finding in &seen.observations.findings {
-        for text in finding.url.iter().chain(&finding.detail).chain([&finding.message]) {
+        for text in crate::web::texts_of(finding) {
             assert!(text.chars().count() <= 600, "{text}");
             assert!(!text.contains(|c: char| c.is_control() || c == '\u{202e}'), "{text:?}");
         }

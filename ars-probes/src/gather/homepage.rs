@@ -1,0 +1,97 @@
+//! Fetches the target page itself.
+
+use super::Scan;
+use super::reply::Doc;
+use crate::ScanError;
+use crate::client::{Ask, codings};
+use crate::evidence::homepage::{Homepage, Served};
+use crate::evidence::page::Page;
+use crate::evidence::signs;
+use crate::fetcher::{Failure, Reach};
+use crate::text::clip;
+
+const TIMEOUT_MS: u64 = 15_000;
+
+pub(super) async fn fetch(scan: &Scan) -> Homepage {
+    let ask = || scan.send_plain(Ask::get(scan.site().url.clone(), TIMEOUT_MS));
+    let mut reply = ask().await;
+    let mut took = reply.outcome.took;
+    if matches!(reply.failure(), Some(Failure::NoAnswer(_) | Failure::TimedOut)) {
+        reply = ask().await;
+        took = took.saturating_add(reply.outcome.took);
+    }
+    let doc = match reply.any() {
+        Ok(doc) => doc,
+        Err(miss) => {
+            let failure = reply.failure().map(|failure| (failure.clone(), reply.outcome.direct));
+            return Homepage {
+                served: Err(miss.clone()),
+                page: Err(miss),
+                redirected_away: None,
+                failure,
+            };
+        }
+    };
+
+    let (page, site) = (doc.page().await, scan.site());
+    let challenge = challenge(&doc, page.as_deref().ok()).await;
+    let Doc { source, answer } = doc;
+    let served = match scan.reach() {
+        Reach::Files => {
+            Err(source.unverified("was read from a folder, which has no status or headers"))
+        }
+        _ => Ok(Served {
+            source,
+            head: answer.head.clone(),
+            is_secure: answer.secure,
+            is_compressed: !codings(&answer.head).is_empty(),
+            took,
+            challenge,
+        }),
+    };
+    let stayed = site.owns(&answer.url) || answer.url.host() == site.served.host();
+    Homepage {
+        served,
+        page: reply.ok().and(page),
+        redirected_away: (!stayed).then(|| site.show(&answer.url)),
+        failure: None,
+    }
+}
+
+async fn challenge(doc: &Doc, page: Option<&Page>) -> Option<&'static str> {
+    if doc.answer.head.lists("cf-mitigated", "challenge") {
+        return Some("the header cf-mitigated");
+    }
+    // A captcha widget on a page that was served is no challenge.
+    let is_thin = page.is_some_and(|page| page.summary.prose_chars < 500);
+    if !is_thin && !matches!(doc.answer.status(), 401 | 403 | 429 | 503) {
+        return None;
+    }
+    doc.read(|text| signs::challenge(&text.to_ascii_lowercase())).await
+}
+
+/// Fails the scan of a site that never answered, as there is nothing to score.
+pub(crate) async fn require_answer(scan: &Scan) -> Result<(), ScanError> {
+    let served = &scan.site().served;
+    match &scan.homepage().await.failure {
+        None => Ok(()),
+        Some((Failure::Deadline | Failure::Unknown(_) | Failure::Elsewhere, _))
+            if scan.client.origin_answered() =>
+        {
+            Ok(())
+        }
+        Some((Failure::PrivateAddress, true)) => {
+            Err(ScanError::SsrfBlocked { host: served.host_str().unwrap_or_default().to_owned() })
+        }
+        Some((failure, direct)) => {
+            let is_explained = *direct || matches!(failure, Failure::Policy(_));
+            let mut cause =
+                format!("{}{failure}", if is_explained { "" } else { "after a redirect, " });
+            scan.client.secrets.mask(&mut cause);
+            Err(ScanError::TargetUnreachable {
+                url: clip(served.as_str(), 200),
+                cause: clip(&cause, 300),
+            })
+        }
+    }
+}

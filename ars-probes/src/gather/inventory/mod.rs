@@ -1,0 +1,87 @@
+//! Lists a site's surfaces, unscored.
+
+mod files;
+mod links;
+
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use url::Url;
+
+use self::links::Landing;
+use super::Scan;
+use crate::client::{Ask, Audience};
+use crate::evidence::{Cause, Citation, Found};
+use crate::inventory::{Confidence, Surface, SurfaceStatus};
+use crate::text::clip;
+
+const TIME_LIMIT: Duration = Duration::from_secs(25);
+const TIMEOUT_MS: u64 = 2_500;
+
+/// A surface that is there.
+struct Sighting {
+    status: SurfaceStatus,
+    confidence: Confidence,
+    url: String,
+    description: String,
+}
+
+/// Lists the surfaces, or none if that fails or takes too long.
+///
+/// Call it once the probes are done: it reads what they fetched, and cannot then delay them.
+pub(crate) async fn take_inventory(scan: &Scan) -> Vec<Surface> {
+    let listing = AssertUnwindSafe(list(scan)).catch_unwind();
+    tokio::time::timeout(TIME_LIMIT, listing).await.ok().and_then(Result::ok).unwrap_or_default()
+}
+
+async fn list(scan: &Scan) -> Vec<Surface> {
+    let landing = Landing::gather(scan).await;
+    let (files, linked) = tokio::join!(files::list(scan, &landing), links::list(scan, &landing));
+    [files, linked].concat()
+}
+
+fn ask(url: Url) -> Ask {
+    Ask { audience: Audience::SiteOpenly, ..Ask::get(url, TIMEOUT_MS) }
+}
+
+fn entry(kind: &str, fix: &str, sought: Found<Sighting>) -> Surface {
+    let (status, confidence, url, description) = match sought {
+        Ok(seen) => (seen.status, seen.confidence, Some(seen.url), seen.description),
+        Err(miss) => {
+            let (status, confidence) = match miss.cause {
+                Cause::Absent => (SurfaceStatus::Missing, Confidence::Medium),
+                Cause::Malformed => (SurfaceStatus::Invalid, Confidence::High),
+                Cause::Faulty | Cause::TimedOut => (SurfaceStatus::Missing, Confidence::Low),
+                Cause::Unverified => (SurfaceStatus::Skipped, Confidence::Low),
+            };
+            let url = miss.url.clone().filter(|_| status == SurfaceStatus::Invalid);
+            (status, confidence, url, miss.explain())
+        }
+    };
+    Surface {
+        kind: kind.to_owned(),
+        url,
+        found: matches!(status, SurfaceStatus::Verified | SurfaceStatus::Detected),
+        status,
+        confidence,
+        description: clip(&description, 600),
+        fix: fix.to_owned(),
+    }
+}
+
+impl Sighting {
+    fn verified(source: &Citation, outcome: &str) -> Self {
+        Self {
+            status: SurfaceStatus::Verified,
+            confidence: Confidence::High,
+            url: source.url.clone(),
+            description: format!("{} {outcome}", source.asked),
+        }
+    }
+
+    /// The same, known only by a sign of it.
+    fn by_sign(self, status: SurfaceStatus) -> Self {
+        Self { status, confidence: Confidence::Medium, ..self }
+    }
+}

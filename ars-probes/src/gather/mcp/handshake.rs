@@ -1,0 +1,68 @@
+//! Opens a conversation: the legacy `initialize`, `server/discover`, then a new-style `initialize`.
+
+use serde_json::json;
+use url::Url;
+
+use super::rpc::{
+    Channel, Message, USUAL_TIMEOUT_MS, client_capabilities, client_info, exchange, id,
+};
+use crate::evidence::mcp::{Greeting, MODERN_VERSION, Opening, Step};
+use crate::gather::Scan;
+
+const LEGACY_VERSION: &str = "2025-03-26";
+
+/// `legacy` is the answer that the search already has from this endpoint, if it has one.
+pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Option<Step<Greeting>>) -> Opening {
+    let legacy = match legacy {
+        Some(legacy) => legacy,
+        None => initialize_legacy(scan, &endpoint, USUAL_TIMEOUT_MS).await,
+    };
+    let discovery = if legacy.is_gated() { None } else { Some(discover(scan, &endpoint).await) };
+    let is_undecided =
+        discovery.as_ref().is_some_and(|step| !step.is_gated() && step.outcome.is_err());
+    let new_style =
+        if is_undecided { Some(initialize_new_style(scan, &endpoint).await) } else { None };
+    Opening { endpoint, legacy, discovery, new_style }
+}
+
+pub(super) async fn initialize_legacy(
+    scan: &Scan,
+    endpoint: &Url,
+    timeout_ms: u64,
+) -> Step<Greeting> {
+    let params = json!({
+        "protocolVersion": LEGACY_VERSION,
+        "capabilities": client_capabilities(scan),
+        "clientInfo": client_info(),
+    });
+    let message =
+        Message { id: Some(id::LEGACY_INITIALIZE), method: "initialize", params, timeout_ms };
+    exchange(scan, Channel::Bare.ask(scan, endpoint, message), Greeting::of_initialize).await
+}
+
+async fn discover(scan: &Scan, endpoint: &Url) -> Step<Greeting> {
+    let message = Message {
+        id: Some(id::DISCOVER),
+        method: "server/discover",
+        params: json!({}),
+        timeout_ms: USUAL_TIMEOUT_MS,
+    };
+    exchange(scan, Channel::Modern.ask(scan, endpoint, message), Greeting::of_discovery).await
+}
+
+async fn initialize_new_style(scan: &Scan, endpoint: &Url) -> Step<Greeting> {
+    let params = json!({
+        "protocolVersion": MODERN_VERSION,
+        "capabilities": client_capabilities(scan),
+        "clientInfo": client_info(),
+        "_meta": {"protocolVersion": MODERN_VERSION},
+    });
+    let message = Message {
+        id: Some(id::NEW_INITIALIZE),
+        method: "initialize",
+        params,
+        timeout_ms: USUAL_TIMEOUT_MS,
+    };
+    let channel = Channel::Initialized { session: None, version: Some(MODERN_VERSION.to_owned()) };
+    exchange(scan, channel.ask(scan, endpoint, message), Greeting::of_initialize).await
+}

@@ -1,0 +1,140 @@
+//! Looks for the OpenAPI document: where the site links to one, then at the usual paths.
+
+use ars_registry::fetching::{OpenapiLinks, OpenapiYaml};
+use futures_util::FutureExt;
+use url::Url;
+
+use super::{Scan, catalogs, first_in};
+use crate::client::{Ask, LARGEST_CAP};
+use crate::evidence::links::first_distinct;
+use crate::evidence::openapi::Spec;
+use crate::evidence::{Found, Miss};
+use crate::parse::html::Link;
+use crate::text::pattern;
+
+const USUAL_PATHS: [&str; 13] = [
+    "/openapi.json",
+    "/openapi.yaml",
+    "/openapi.yml",
+    "/swagger.json",
+    "/swagger.yaml",
+    "/swagger.yml",
+    "/api/openapi.json",
+    "/api/openapi.yaml",
+    "/.well-known/openapi.json",
+    "/.well-known/openapi.yaml",
+    "/v3/api-docs",
+    "/v3/api-docs.yaml",
+    "/swagger/v1/swagger.json",
+];
+const AT_ONCE: usize = 4;
+const MAX_LINKED: usize = 12;
+
+pub(super) async fn search(scan: &Scan) -> Found<Spec> {
+    if scan.fetching().openapi_links == OpenapiLinks::Ignored {
+        return at_usual_paths(scan).await;
+    }
+    let (mut usual, mut linked) = (at_usual_paths(scan).boxed(), where_linked(scan).boxed());
+    let (linked, usual) = tokio::select! {
+        biased;
+        usual = &mut usual => (linked.await, usual),
+        linked = &mut linked => match linked {
+            Some(Ok(spec)) => return Ok(spec),
+            linked => (linked, usual.await),
+        },
+    };
+    Miss::first_of(linked.into_iter().chain([usual]))
+}
+
+async fn at_usual_paths(scan: &Scan) -> Found<Spec> {
+    let mut batches = Vec::new();
+    for paths in USUAL_PATHS.chunks(AT_ONCE) {
+        batches.push(first_in(
+            paths.iter().map(|path| fetch(scan, scan.site().at(path))).collect(),
+            AT_ONCE,
+        ));
+    }
+    first_in(batches, 1).await
+}
+
+/// `None` if nothing links to a document.
+async fn where_linked(scan: &Scan) -> Option<Found<Spec>> {
+    let (homepage, in_catalogs, llms_txt) =
+        tokio::join!(scan.homepage(), described_in_catalogs(scan), scan.llms_txt());
+    let page = homepage.page.as_ref().ok();
+    let is_spec_file = |href: &str| {
+        pattern!(r"(?i-u)(?:openapi|swagger)[a-z0-9_./-]*\.(?:json|ya?ml)(?:$|[?#])").is_match(href)
+    };
+    let in_header = page.map(|page| {
+        page.header_links(scan.site(), |link| link.is("service-desc") || link.is("describedby"))
+    });
+    let in_page = page.map(|page| {
+        [
+            page.links(scan.site(), |link: &Link| link.is("service-desc")),
+            page.links(scan.site(), |link| is_spec_file(&link.href)),
+        ]
+        .concat()
+    });
+    let in_llms_txt = llms_txt
+        .as_ref()
+        .ok()
+        .map(|file| file.links(scan.site(), MAX_LINKED, |url| is_spec_file(url.as_str())));
+
+    let declared: Vec<_> = in_header.into_iter().flatten().chain(in_catalogs).collect();
+    let mentioned: Vec<_> = in_page.into_iter().chain(in_llms_txt).flatten().collect();
+    let mut all = first_distinct([declared.clone(), mentioned].concat(), MAX_LINKED);
+    if scan.is_confined().await {
+        all.retain(|url| scan.site().on_origin(url));
+    }
+    let attempt = |url: Url| {
+        let is_vouched_for = declared.contains(&url) || scan.site().owns(&url);
+        async move {
+            let spec = fetch(scan, url).await?;
+            // A page may well link to someone else's API.
+            if is_vouched_for || spec.own_server(scan.site()).is_some() {
+                Ok(spec)
+            } else {
+                Err(spec.source.absent("describes another domain's API"))
+            }
+        }
+    };
+    let attempts: Vec<_> = all.into_iter().map(attempt).collect();
+    if attempts.is_empty() { None } else { Some(first_in(attempts, AT_ONCE).await) }
+}
+
+/// From the well-known catalog, one that the homepage links to, and one that these name in turn.
+async fn described_in_catalogs(scan: &Scan) -> Vec<Url> {
+    let (usual, homepage) = tokio::join!(scan.api_catalog(), scan.homepage());
+    let mut seen = vec![scan.site().at(catalogs::API_CATALOG)];
+    let mut described =
+        usual.as_ref().map(|catalog| catalog.related("service-desc")).unwrap_or_default();
+    let mut nested =
+        usual.as_ref().map(|catalog| catalog.related("api-catalog")).unwrap_or_default();
+    let mut linked = homepage
+        .page
+        .as_ref()
+        .map(|page| page.related(scan.site(), &["api-catalog"]))
+        .unwrap_or_default();
+    for is_nested in [false, true] {
+        let next = std::mem::take(if is_nested { &mut nested } else { &mut linked })
+            .into_iter()
+            .find(|url| !seen.contains(url));
+        seen.extend(next.clone());
+        if let Some(url) = next
+            && let Ok(catalog) = catalogs::linkset(scan, url).await
+        {
+            described.extend(catalog.related("service-desc"));
+            nested.extend(catalog.related("api-catalog"));
+        }
+    }
+    described
+}
+
+async fn fetch(scan: &Scan, url: Url) -> Found<Spec> {
+    let doc = scan.send(Ask::get(url, 6_000).cap(LARGEST_CAP)).await.file()?;
+    let (source, url) = (doc.source.clone(), doc.answer.url.clone());
+    let yaml = scan.fetching().openapi_yaml;
+    let read = move |text: &str| Spec::read(source, url, text, yaml);
+    // An alias bomb is small and slow.
+    if yaml == OpenapiYaml::Unread { doc.read(read).await } else { doc.read_aside(read).await }
+}

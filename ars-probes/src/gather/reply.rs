@@ -1,0 +1,231 @@
+//! An answer as the rules speak of it: ok, reachable, a file, or why it is none of these.
+
+use std::sync::Arc;
+
+use url::Url;
+
+use crate::client::{Answer, Ask, End, MAX_REDIRECTS, Outcome};
+use crate::evidence::page::{Format, Page};
+use crate::evidence::{Cause, Citation, Found, Miss};
+use crate::fetcher::Failure;
+use crate::offload;
+use crate::parse::html::is_html;
+use crate::parse::json::Json;
+use crate::text::clip;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Reply {
+    pub(crate) source: Citation,
+    pub(crate) asked: Url,
+    pub(crate) outcome: Outcome,
+    /// Set if the answer only pretends to be what was asked for.
+    pub(crate) pretence: Option<Pretence>,
+    cap: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pretence {
+    Soft404,
+    /// The same answer as the site gives for a made-up path.
+    CatchAll,
+}
+
+/// An answer that is worth reading.
+#[derive(Debug, Clone)]
+pub(crate) struct Doc {
+    pub(crate) source: Citation,
+    pub(crate) answer: Arc<Answer>,
+}
+
+impl Reply {
+    pub(crate) fn new(source: Citation, ask: &Ask, outcome: Outcome) -> Self {
+        Self { source, asked: ask.url.clone(), outcome, pretence: None, cap: ask.cap }
+    }
+
+    pub(crate) fn failure(&self) -> Option<&Failure> {
+        self.outcome.result.as_ref().err()
+    }
+
+    pub(crate) fn status(&self) -> Option<u16> {
+        self.outcome.result.as_ref().ok().map(|answer| answer.status())
+    }
+
+    /// Any answer at all.
+    pub(crate) fn any(&self) -> Found<Doc> {
+        let (cause, outcome) = match &self.outcome.result {
+            Ok(answer) => {
+                return Ok(Doc { source: self.source.clone(), answer: Arc::clone(answer) });
+            }
+            // The system's own words differ from one run to the next.
+            Err(Failure::NoAnswer(_)) => (Cause::Faulty, "got no answer".to_owned()),
+            Err(Failure::TimedOut) => (Cause::TimedOut, "timed out".to_owned()),
+            Err(Failure::Deadline) => {
+                (Cause::Unverified, "had no answer by the scan's deadline".to_owned())
+            }
+            Err(refusal @ (Failure::Policy(_) | Failure::PrivateAddress)) => {
+                (Cause::Absent, format!("was refused: {refusal}"))
+            }
+            Err(why @ (Failure::Unknown(_) | Failure::Local(_) | Failure::Elsewhere)) => {
+                (Cause::Unverified, format!("was not sent: {}", clip(&why.to_string(), 200)))
+            }
+        };
+        Err(self.source.miss(cause, outcome))
+    }
+
+    /// An answer that says something about this URL: it is no catch-all, and not throttled.
+    pub(crate) fn telling(&self) -> Found<Doc> {
+        let doc = self.any()?;
+        match (doc.answer.status(), self.pretence) {
+            (status @ 200..300, Some(Pretence::CatchAll)) => {
+                let body = if is_html(doc.text()) { "HTML page" } else { "body" };
+                Err(self
+                    .source
+                    .absent(format!("gave {status} with the same {body} as a made-up path")))
+            }
+            (429, _) | (_, Some(Pretence::CatchAll)) => Err(doc.unwanted_status()),
+            _ => Ok(doc),
+        }
+    }
+
+    /// A 2xx with a real body, which may be over the cap.
+    pub(crate) fn reachable(&self) -> Found<Doc> {
+        let doc = self.telling()?;
+        if !doc.answer.head.status.is_success() {
+            return Err(doc.unwanted_status());
+        }
+        if doc.answer.end == End::OverCap {
+            return Ok(doc);
+        }
+        let doc = self.whole(doc)?;
+        if doc.text().trim().is_empty() {
+            Err(self.source.absent(format!("gave {} with an empty body", doc.answer.status())))
+        } else if self.pretence == Some(Pretence::Soft404) {
+            Err(self.source.absent("gave an HTML page that says it was not found"))
+        } else {
+            Ok(doc)
+        }
+    }
+
+    /// Reachable, and within the cap.
+    pub(crate) fn ok(&self) -> Found<Doc> {
+        self.whole(self.reachable()?)
+    }
+
+    /// Ok, and not HTML.
+    pub(crate) fn file(&self) -> Found<Doc> {
+        self.ok()?.not_html()
+    }
+
+    /// `doc`, if all of its body arrived.
+    pub(crate) fn whole(&self, doc: Doc) -> Found<Doc> {
+        let (cause, outcome) = match doc.answer.end {
+            End::Whole => return Ok(doc),
+            End::OverCap if self.cap >= 1_000_000 => {
+                (Cause::Faulty, format!("gave more than the limit of {} MB", self.cap / 1_000_000))
+            }
+            End::OverCap => {
+                (Cause::Faulty, format!("gave more than the limit of {} KB", self.cap / 1_000))
+            }
+            End::Cut => (Cause::Faulty, "gave a body that was cut short".to_owned()),
+            End::Corrupt => {
+                (Cause::Faulty, "gave a body that its Content-Encoding does not decode".to_owned())
+            }
+            End::TimedOut => (Cause::TimedOut, "timed out before its body ended".to_owned()),
+            End::Deadline => (Cause::Unverified, "had not ended by the scan's deadline".to_owned()),
+        };
+        Err(self.source.miss(cause, outcome))
+    }
+
+    /// Reads a file that must be one JSON object.
+    pub(crate) async fn read_object<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(Json<'_>) -> T + Send + 'static,
+    ) -> Found<(Citation, T)> {
+        let doc = self.file()?;
+        let summary = doc.read_json(|json| json.is_object().then(|| read(json))).await.flatten();
+        summary
+            .map(|summary| (doc.source, summary))
+            .ok_or_else(|| self.source.malformed("gave something other than a JSON object"))
+    }
+}
+
+impl Doc {
+    pub(crate) fn text(&self) -> &str {
+        &self.answer.text
+    }
+
+    /// The miss for a status that is not the one that was looked for.
+    pub(crate) fn unwanted_status(&self) -> Miss {
+        let status = self.answer.status();
+        match status {
+            429 => self.source.unverified("was throttled (429)"),
+            401 | 403 => self.source.miss(Cause::Faulty, format!("was blocked ({status})")),
+            500.. => self.source.miss(Cause::Faulty, format!("gave {status}")),
+            _ if self.answer.head.location().is_some() => {
+                self.source.absent(format!("redirected more than {MAX_REDIRECTS} times"))
+            }
+            _ => self.source.absent(format!("gave {status}")),
+        }
+    }
+
+    pub(crate) fn not_html(self) -> Found<Self> {
+        if is_html(self.text()) {
+            Err(self.source.malformed("gave an HTML page"))
+        } else {
+            Ok(self)
+        }
+    }
+
+    /// Neither HTML nor typed as it.
+    pub(crate) fn not_html_by_any_sign(self) -> Found<Self> {
+        let doc = self.not_html()?;
+        if doc.answer.head.is_typed("text/html") {
+            Err(doc.source.malformed("gave a body typed text/html"))
+        } else {
+            Ok(doc)
+        }
+    }
+
+    /// A minified page may have no `html` tag, and is still no Markdown.
+    pub(crate) fn format(&self) -> Format {
+        let is_markup = is_html(self.text()) || self.answer.head.is_typed("text/html");
+        if is_markup { Format::Html } else { Format::Markdown }
+    }
+
+    pub(crate) async fn page(&self) -> Found<Arc<Page>> {
+        self.page_in(self.format()).await
+    }
+
+    pub(crate) async fn page_in(&self, format: Format) -> Found<Arc<Page>> {
+        let Self { source, answer } = self.clone();
+        let read =
+            move |text: &str| Page::read(source, answer.url.clone(), &answer.head, text, format);
+        self.read(read).await.map(Arc::new)
+    }
+
+    /// Summarises the body, off the runtime if it is large.
+    pub(crate) async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&str) -> T + Send + 'static,
+    ) -> T {
+        let answer = Arc::clone(&self.answer);
+        offload::parse(answer.text.len(), move || read(&answer.text)).await
+    }
+
+    /// Summarises the body off the runtime, whatever its size.
+    pub(crate) async fn read_aside<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&str) -> T + Send + 'static,
+    ) -> T {
+        let answer = Arc::clone(&self.answer);
+        offload::blocking(move || read(&answer.text)).await
+    }
+
+    /// Summarises the body, if it is JSON.
+    pub(crate) async fn read_json<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(Json<'_>) -> T + Send + 'static,
+    ) -> Option<T> {
+        self.read(|text| Json::parse(text).map(read)).await
+    }
+}
