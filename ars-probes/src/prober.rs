@@ -191,10 +191,10 @@ async fn observe(
     archetype_overridden: bool,
     probes: &[Probe],
 ) -> Result<Observations, ScanError> {
-    gather_for(scan, plan, &target, probes).await?;
+    scan.client.watch(gather_for(scan, plan, &target, probes)).await??;
     let findings = plan.judge(|needs| scan.evidence(needs));
     let inventory = match scan.settings().inventory {
-        true => Some(gather::take_inventory(scan).boxed().await),
+        true => Some(scan.client.watch(gather::take_inventory(scan).boxed()).await?),
         false => None,
     };
     let homepage = scan.store.homepage.get();

@@ -72,13 +72,17 @@ impl SearchHit {
 
 /// The engine could not search. The check is skip, and its message gives the reason.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct Unavailable(String);
+#[error("{reason}")]
+pub struct Unavailable {
+    reason: String,
+    /// Set unless asking again would make no difference, as with a recording that lacks the search.
+    pub(crate) trouble: Option<&'static str>,
+}
 
 impl Unavailable {
     /// Unavailable for this reason.
     pub fn new(reason: impl std::fmt::Display) -> Self {
-        Self(reason.to_string())
+        Self { reason: reason.to_string(), trouble: Some("the search engine did not answer") }
     }
 }
 
@@ -116,8 +120,8 @@ impl SearchProvider for SearXng {
                 ("pageno", "1"),
             ]);
             let body = search.get(url.as_str()).await.map_err(|why| {
-                if why.0.contains("(403)") {
-                    Unavailable(format!("{why}; add json to search.formats in its settings"))
+                if why.reason.contains("(403)") {
+                    Unavailable::new(format!("{why}; add json to search.formats in its settings"))
                 } else {
                     why
                 }

@@ -43,8 +43,6 @@ pub(crate) struct Ask {
     pub(crate) callers_choice: bool,
     /// Whether it is gRPC: HTTP/2 only, and an answer that is not text.
     pub(crate) is_grpc: bool,
-    /// Words in a tool's output that the verdict looks for, and that a recording must keep.
-    pub(crate) sought_words: Vec<String>,
 }
 
 /// Makes what a recording keeps in place of an answer's message.
@@ -100,7 +98,6 @@ impl Ask {
             is_sample: false,
             callers_choice: false,
             is_grpc: false,
-            sought_words: Vec::new(),
         }
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct Citation {
 impl Citation {
     pub(crate) fn miss(&self, cause: Cause, outcome: impl Into<String>) -> Miss {
         let note = Note { asked: self.asked.clone(), outcome: outcome.into() };
-        Miss { cause, url: Some(self.url.clone()), notes: vec![note] }
+        Miss { cause, trouble: None, url: Some(self.url.clone()), notes: vec![note] }
     }
 
     pub(crate) fn absent(&self, outcome: impl Into<String>) -> Miss {
@@ -39,8 +39,9 @@ pub(crate) enum Cause {
     Absent,
     /// Something is in its place, but not in its form.
     Malformed,
-    /// The site failed to serve it: no answer, a server error, a refusal, a broken body.
+    /// The site steadily fails to serve it: a server error, a refusal, a dead host.
     Faulty,
+    /// Silence that counts as an answer, as from a dead host.
     TimedOut,
     /// The scan could not look, so nothing may be concluded.
     Unverified,
@@ -50,6 +51,8 @@ pub(crate) enum Cause {
 #[derive(Debug, Clone)]
 pub(crate) struct Miss {
     pub(crate) cause: Cause,
+    /// Why a request that might have found it stayed troubled. The cause is then `Unverified`.
+    pub(crate) trouble: Option<&'static str>,
     pub(crate) url: Option<String>,
     notes: Vec<Note>,
 }
@@ -70,7 +73,12 @@ impl From<&Miss> for Miss {
 impl Miss {
     /// A miss that no request stands behind.
     pub(crate) fn because(cause: Cause, why: impl Into<String>) -> Self {
-        Self { cause, url: None, notes: vec![Note { asked: String::new(), outcome: why.into() }] }
+        Self {
+            cause,
+            trouble: None,
+            url: None,
+            notes: vec![Note { asked: String::new(), outcome: why.into() }],
+        }
     }
 
     /// The scan did not look, for this reason.
@@ -80,8 +88,9 @@ impl Miss {
 
     /// Both misses as one, which is as uncertain as the less certain, and names that one first.
     pub(crate) fn and(self, other: Self) -> Self {
+        let doubt = |miss: &Self| (miss.cause, miss.trouble.is_some());
         let (mut first, second) =
-            if other.cause > self.cause { (other, self) } else { (self, other) };
+            if doubt(&other) > doubt(&self) { (other, self) } else { (self, other) };
         first.notes.extend(second.notes);
         first
     }
@@ -105,6 +114,16 @@ impl Miss {
             .unwrap_or_else(|| Self::because(Cause::Absent, "there was nowhere to look")))
     }
 
+    /// The same miss, put down to trouble if there was any.
+    pub(crate) fn through(self, trouble: Option<&'static str>) -> Self {
+        if trouble.is_some() { Self { trouble, ..self.undecided() } } else { self }
+    }
+
+    /// The miss, if another scan might not have it.
+    pub(crate) fn if_troubled(&self) -> Option<&Self> {
+        self.trouble.map(|_| self)
+    }
+
     pub(crate) fn is_unverified(&self) -> bool {
         self.cause == Cause::Unverified
     }
@@ -116,7 +135,7 @@ impl Miss {
 
     /// The same miss, where a failure to serve is all that was to be expected.
     pub(crate) fn absent_if_faulty(mut self) -> Self {
-        if self.cause == Cause::Faulty {
+        if matches!(self.cause, Cause::Faulty | Cause::TimedOut) {
             self.cause = Cause::Absent;
         }
         self

@@ -13,14 +13,8 @@ use crate::text::clip;
 const TIMEOUT_MS: u64 = 15_000;
 
 pub(super) async fn fetch(scan: &Scan) -> Homepage {
-    let ask = || scan.send_plain(Ask::get(scan.site().url.clone(), TIMEOUT_MS));
-    let mut reply = ask().await;
-    let mut took = reply.outcome.took;
-    if matches!(reply.failure(), Some(Failure::NoAnswer(_) | Failure::TimedOut)) {
-        reply = ask().await;
-        took = took.saturating_add(reply.outcome.took);
-    }
-    let doc = match reply.any() {
+    let mut reply = scan.send_plain(Ask::get(scan.site().url.clone(), TIMEOUT_MS)).await;
+    let doc = match reply.at_face_value().map_err(|miss| miss.through(reply.trouble)) {
         Ok(doc) => doc,
         Err(miss) => {
             let failure = reply.failure().map(|failure| (failure.clone(), reply.outcome.direct));
@@ -35,17 +29,19 @@ pub(super) async fn fetch(scan: &Scan) -> Homepage {
 
     let (page, site) = (doc.page().await, scan.site());
     let challenge = challenge(&doc, page.as_deref().ok()).await;
+    // A challenge is what an agent would meet, however often it asked.
+    reply.trouble = reply.trouble.filter(|_| challenge.is_none());
     let Doc { source, answer } = doc;
     let served = match scan.reach() {
         Reach::Files => {
             Err(source.unverified("was read from a folder, which has no status or headers"))
         }
-        _ => Ok(Served {
+        _ => reply.any().map(|_| Served {
             source,
             head: answer.head.clone(),
             is_secure: answer.secure,
             is_compressed: !codings(&answer.head).is_empty(),
-            took,
+            took: reply.outcome.took,
             challenge,
         }),
     };
@@ -89,8 +85,8 @@ pub(crate) async fn require_answer(scan: &Scan) -> Result<(), ScanError> {
                 format!("{}{failure}", if is_explained { "" } else { "after a redirect, " });
             scan.client.secrets.mask(&mut cause);
             Err(ScanError::TargetUnreachable {
-                url: clip(served.as_str(), 200),
-                cause: clip(&cause, 300),
+                url: clip(&scan.site().show(served), 200),
+                cause: clip(&cause, 400),
             })
         }
     }

@@ -28,14 +28,15 @@ struct CatchAll {
     is_whole: bool,
 }
 
-/// An origin's 2xx answer for a made-up name under `/.well-known/`.
-type Control = OnceCell<Option<Arc<CatchAll>>>;
+/// What a made-up path gave, if it was no 404, or the trouble that it met.
+type Known = Result<Option<Arc<CatchAll>>, &'static str>;
 
 /// The answers for made-up paths, which other answers are compared with.
 #[derive(Default)]
 pub(super) struct CatchAlls {
-    of_canary: OnceLock<Option<Arc<CatchAll>>>,
-    controls: Mutex<HashMap<Origin, Arc<Control>>>,
+    of_canary: OnceLock<Known>,
+    /// Each origin's 2xx for a made-up name under `/.well-known/`.
+    controls: Mutex<HashMap<Origin, Arc<OnceCell<Known>>>>,
 }
 
 pub(super) async fn canary(scan: &Scan) -> Found<Canary> {
@@ -45,25 +46,25 @@ pub(super) async fn canary(scan: &Scan) -> Found<Canary> {
     reply.telling().map(|doc| Canary { status: doc.answer.status(), source: doc.source })
 }
 
-async fn catch_all(scan: &Scan) -> Option<Arc<CatchAll>> {
+async fn catch_all(scan: &Scan) -> Known {
     let _ = scan.canary().await;
-    scan.catch_alls.of_canary.get()?.clone()
+    scan.catch_alls.of_canary.get().cloned().unwrap_or(Ok(None))
 }
 
-async fn control(scan: &Scan, beside: &Url) -> Option<Arc<CatchAll>> {
+async fn control(scan: &Scan, beside: &Url) -> Known {
     let control = Arc::clone(lock(&scan.catch_alls.controls).entry(beside.origin()).or_default());
     let fetch = move || async move {
         let url = with_path(beside, &format!("/.well-known/{}", scan.site().made_up_name()));
         let reply = scan.send_plain(Ask::get(url, TIMEOUT_MS).live()).await;
-        CatchAll::of(&reply).filter(|control| (200..300).contains(&control.status))
+        Ok(CatchAll::of(&reply)?.filter(|control| (200..300).contains(&control.status)))
     };
     control.get_or_init(fetch).await.clone()
 }
 
 /// Marks a reply that is a soft 404, or the site's answer to any path at all.
 pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
-    let answer = match &reply.outcome.result {
-        Ok(answer) if !matches!(answer.status(), 404 | 410) => Arc::clone(answer),
+    let answer = match reply.answer() {
+        Some(answer) if !matches!(answer.status(), 404 | 410) => Arc::clone(answer),
         _ => return reply,
     };
     let (is_success, path) = (answer.head.status.is_success(), reply.asked.path().to_owned());
@@ -71,8 +72,15 @@ pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
     let is_controlled = is_success
         && scan.fetching().catch_all_control == CatchAllControl::WellKnown
         && path.starts_with("/.well-known/");
-    let catch_all = if is_comparable { catch_all(scan).await } else { None };
-    let control = if is_controlled { control(scan, &reply.asked).await } else { None };
+    let catch_all = if is_comparable { catch_all(scan).await } else { Ok(None) };
+    let control = if is_controlled { control(scan, &reply.asked).await } else { Ok(None) };
+    let (catch_all, control) = match (catch_all, control) {
+        (Ok(catch_all), Ok(control)) => (catch_all, control),
+        (Err(trouble), _) | (_, Err(trouble)) => {
+            reply.pretence = Some(Pretence::Unknown(trouble));
+            return reply;
+        }
+    };
     let compared =
         catch_all.iter().chain(&control).map(|known| known.body.len() + answer.text.len()).sum();
     reply.pretence = offload::parse(compared, move || {
@@ -89,15 +97,17 @@ pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
 }
 
 impl CatchAll {
-    fn of(reply: &Reply) -> Option<Arc<Self>> {
-        let answer = reply
-            .outcome
-            .result
-            .as_ref()
-            .ok()
-            .filter(|answer| !matches!(answer.status(), 404 | 410))?;
+    fn of(reply: &Reply) -> Known {
+        reply.trouble.map_or(Ok(()), Err)?;
+        let Some(answer) = reply.answer().filter(|it| !matches!(it.status(), 404 | 410)) else {
+            return Ok(None);
+        };
         let body = without_path(&answer.text, reply.asked.path());
-        Some(Arc::new(Self { status: answer.status(), body, is_whole: answer.end == End::Whole }))
+        Ok(Some(Arc::new(Self {
+            status: answer.status(),
+            body,
+            is_whole: answer.end == End::Whole,
+        })))
     }
 
     fn equals(&self, answer: &Answer, path: &str) -> bool {

@@ -19,9 +19,13 @@ pub(super) async fn fetch(scan: &Scan) -> OAuth {
         fetch_document(scan, scan.site().at(SERVER_PATH)),
         scan.mcp(),
     );
-    let resource = match mcp.as_ref().ok().and_then(|server| server.required_sign_in()) {
-        Some(sign_in) => or_of_gated_server(scan, resource, sign_in).await,
-        None => resource,
+    let resource = match mcp.as_ref().map(|server| server.required_sign_in()) {
+        Ok(Some(sign_in)) => or_of_gated_server(scan, resource, sign_in).await,
+        // A server that was not seen might have named it.
+        Err(none) if none.miss.trouble.is_some() => {
+            resource.map_err(|miss| miss.and(none.miss.clone()))
+        }
+        _ => resource,
     };
     OAuth { resource, server }
 }

@@ -43,16 +43,26 @@ pub(super) async fn search(scan: &Scan) -> Found<Spec> {
             linked => (linked, usual.await),
         },
     };
-    Miss::first_of(linked.into_iter().chain([usual]))
+    let unread = unread_links(scan).await.map(Err);
+    Miss::first_of(linked.into_iter().chain([usual]).chain(unread))
+}
+
+/// The trouble that kept the scan from a place where the site may link to a document.
+async fn unread_links(scan: &Scan) -> Option<Miss> {
+    let (homepage, catalog, llms_txt) =
+        tokio::join!(scan.homepage(), scan.api_catalog(), scan.llms_txt());
+    let misses = [homepage.page.as_ref().err(), catalog.as_ref().err(), llms_txt.as_ref().err()];
+    Miss::all(misses.into_iter().flatten().filter_map(Miss::if_troubled).cloned())
 }
 
 async fn at_usual_paths(scan: &Scan) -> Found<Spec> {
+    let ask = |path: &str| {
+        let ask = ask(scan.site().at(path));
+        if path.starts_with("/openapi.") { ask } else { ask.guessed_path() }
+    };
     let mut batches = Vec::new();
     for paths in USUAL_PATHS.chunks(AT_ONCE) {
-        batches.push(first_in(
-            paths.iter().map(|path| fetch(scan, scan.site().at(path))).collect(),
-            AT_ONCE,
-        ));
+        batches.push(first_in(paths.iter().map(|path| fetch(scan, ask(path))).collect(), AT_ONCE));
     }
     first_in(batches, 1).await
 }
@@ -89,7 +99,7 @@ async fn where_linked(scan: &Scan) -> Option<Found<Spec>> {
     let attempt = |url: Url| {
         let is_vouched_for = declared.contains(&url) || scan.site().owns(&url);
         async move {
-            let spec = fetch(scan, url).await?;
+            let spec = fetch(scan, ask(url)).await?;
             // A page may well link to someone else's API.
             if is_vouched_for || spec.own_server(scan.site()).is_some() {
                 Ok(spec)
@@ -130,8 +140,12 @@ async fn described_in_catalogs(scan: &Scan) -> Vec<Url> {
     described
 }
 
-async fn fetch(scan: &Scan, url: Url) -> Found<Spec> {
-    let doc = scan.send(Ask::get(url, 6_000).cap(LARGEST_CAP)).await.file()?;
+fn ask(url: Url) -> Ask {
+    Ask::get(url, 6_000).cap(LARGEST_CAP)
+}
+
+async fn fetch(scan: &Scan, ask: Ask) -> Found<Spec> {
+    let doc = scan.send(ask).await.file()?;
     let (source, url) = (doc.source.clone(), doc.answer.url.clone());
     let yaml = scan.fetching().openapi_yaml;
     let read = move |text: &str| Spec::read(source, url, text, yaml);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use url::Url;
 
-use crate::client::{Answer, Ask, End, MAX_REDIRECTS, Outcome};
+use crate::client::{Answer, Ask, End, Outcome};
 use crate::evidence::page::{Format, Page};
 use crate::evidence::{Cause, Citation, Found, Miss};
 use crate::fetcher::Failure;
@@ -20,6 +20,8 @@ pub(crate) struct Reply {
     pub(crate) outcome: Outcome,
     /// Set if the answer only pretends to be what was asked for.
     pub(crate) pretence: Option<Pretence>,
+    /// Why nothing may be concluded from it, if that is so.
+    pub(crate) trouble: Option<&'static str>,
     cap: usize,
 }
 
@@ -28,6 +30,8 @@ pub(crate) enum Pretence {
     Soft404,
     /// The same answer as the site gives for a made-up path.
     CatchAll,
+    /// It may be that answer, which this trouble kept the scan from seeing.
+    Unknown(&'static str),
 }
 
 /// An answer that is worth reading.
@@ -39,19 +43,38 @@ pub(crate) struct Doc {
 
 impl Reply {
     pub(crate) fn new(source: Citation, ask: &Ask, outcome: Outcome) -> Self {
-        Self { source, asked: ask.url.clone(), outcome, pretence: None, cap: ask.cap }
+        let trouble = outcome.trouble();
+        Self { source, asked: ask.url.clone(), outcome, trouble, pretence: None, cap: ask.cap }
     }
 
     pub(crate) fn failure(&self) -> Option<&Failure> {
         self.outcome.result.as_ref().err()
     }
 
-    pub(crate) fn status(&self) -> Option<u16> {
-        self.outcome.result.as_ref().ok().map(|answer| answer.status())
+    /// The site's answer, unless it was only trouble.
+    pub(crate) fn answer(&self) -> Option<&Arc<Answer>> {
+        self.outcome.result.as_ref().ok().filter(|_| self.trouble.is_none())
     }
 
-    /// Any answer at all.
+    pub(crate) fn status(&self) -> Option<u16> {
+        self.answer().map(|answer| answer.status())
+    }
+
+    /// Any answer that is not trouble.
     pub(crate) fn any(&self) -> Found<Doc> {
+        let doc = self.at_face_value();
+        if self.trouble.is_none() {
+            return doc;
+        }
+        let miss = match doc.and_then(|doc| self.whole(doc)) {
+            Ok(doc) => doc.unwanted_status(),
+            Err(miss) => miss,
+        };
+        Err(miss.through(self.trouble))
+    }
+
+    /// Whatever came back, trouble or not.
+    pub(crate) fn at_face_value(&self) -> Found<Doc> {
         let (cause, outcome) = match &self.outcome.result {
             Ok(answer) => {
                 return Ok(Doc { source: self.source.clone(), answer: Arc::clone(answer) });
@@ -81,6 +104,10 @@ impl Reply {
                 Err(self
                     .source
                     .absent(format!("gave {status} with the same {body} as a made-up path")))
+            }
+            (_, Some(Pretence::Unknown(trouble))) => {
+                let outcome = "may have given what any path gives: a made-up path got no answer";
+                Err(self.source.unverified(outcome).through(Some(trouble)))
             }
             (429, _) | (_, Some(Pretence::CatchAll)) => Err(doc.unwanted_status()),
             _ => Ok(doc),
@@ -162,7 +189,7 @@ impl Doc {
             401 | 403 => self.source.miss(Cause::Faulty, format!("was blocked ({status})")),
             500.. => self.source.miss(Cause::Faulty, format!("gave {status}")),
             _ if self.answer.head.location().is_some() => {
-                self.source.absent(format!("redirected more than {MAX_REDIRECTS} times"))
+                self.source.absent("redirected too many times")
             }
             _ => self.source.absent(format!("gave {status}")),
         }

@@ -109,10 +109,7 @@ impl Scan {
     fn reply(&self, ask: &Ask, outcome: Outcome) -> Reply {
         let mut source = self.cite(ask.method.as_str(), &ask.url);
         source.asked.extend(ask.name.iter().map(|name| format!(" ({name})")));
-        let reply = Reply::new(source, ask, outcome);
-        let (host, path) = (ask.url.host_str(), ask.url.path());
-        tracing::debug!(method = %ask.method, host, path, status = reply.status());
-        reply
+        Reply::new(source, ask, outcome)
     }
 
     fn cite(&self, method: &str, url: &Url) -> Citation {

@@ -72,7 +72,7 @@ async fn search(
         // An engine that sends its own requests is bound by no other limit.
         () = scan.client.deadline() => Err(Unavailable::new("the scan's deadline passed")),
     };
-    let hits = hits.map_err(|why| Miss::unasked(why.to_string()))?;
+    let hits = hits.map_err(|why| Miss::unasked(why.to_string()).through(why.trouble))?;
     let urls = hits.iter().take(top).map(|hit| Url::parse(&hit.url));
     urls.collect::<Result<_, _>>().map_err(|_| Miss::unasked("a hit has no URL"))
 }
@@ -81,5 +81,9 @@ async fn get(scan: &Scan, url: Url) -> Result<String, Unavailable> {
     let mut reply = services::get(scan, url, true, SERVICE_TIMEOUT_MS).await;
     // An engine's URL may hold its key.
     "the request".clone_into(&mut reply.source.asked);
-    reply.file().map(|doc| doc.text().to_owned()).map_err(|miss| Unavailable::new(miss.explain()))
+    reply.file().map(|doc| doc.text().to_owned()).map_err(|miss| {
+        let mut why = Unavailable::new(miss.explain());
+        why.trouble = why.trouble.filter(|_| miss.trouble.is_some() || !miss.is_unverified());
+        why
+    })
 }

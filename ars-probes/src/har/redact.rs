@@ -3,8 +3,6 @@
 use http::{HeaderName, HeaderValue};
 
 use crate::client::{Ask, End, Received};
-use crate::evidence::mcp::ToolOutcome;
-use crate::parse::json::Json;
 
 /// A header's value as it is recorded, if it is recorded at all.
 pub(super) fn header(name: &HeaderName, value: &HeaderValue) -> Option<String> {
@@ -18,20 +16,12 @@ pub(super) fn header(name: &HeaderName, value: &HeaderValue) -> Option<String> {
 /// The body as it is recorded. A tool may print anything, its server's secrets included, so its
 /// answer is replaced by the least one that earns the same verdict.
 pub(super) fn body(ask: &Ask, received: &Received) -> Vec<u8> {
-    let call = Json::parse(std::str::from_utf8(&ask.body).unwrap_or_default()).unwrap_or_default();
-    if ask.stand_in.is_none() && call.get("method").text().as_deref() != Some("tools/call") {
-        return received.body.clone();
-    }
+    let Some(stand_in) = &ask.stand_in else { return received.body.clone() };
     let message = match &received.event {
         Some(event) => event.data.clone(),
         None if received.end == End::Whole => received.head.decode(&received.body),
         None => String::new(),
     };
-    let least = match &ask.stand_in {
-        Some(stand_in) => stand_in.0(&message),
-        // The fallback, for a call that names no stand-in.
-        None => ToolOutcome::read(Json::parse(&message).unwrap_or_default(), &ask.sought_words)
-            .least_message(call.get("id")),
-    };
+    let least = stand_in.0(&message);
     if received.event.is_some() { format!("data: {least}\n\n") } else { least }.into_bytes()
 }

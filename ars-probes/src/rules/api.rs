@@ -41,7 +41,8 @@ pub(super) fn graphql(seen: &Evidence) -> Judgement {
     let attempts = seen.graphql();
     let first = Miss::first_of(attempts.iter().map(Result::as_ref));
     let first = first.map_err(Miss::undecided_if_faulty).or_na()?;
-    Ok(attempts.iter().flatten().map(judge).fold(judge(first), more_telling))
+    let troubled = attempts.iter().find_map(|attempt| attempt.as_ref().err()?.if_troubled());
+    Ok(attempts.iter().flatten().map(judge).fold(judge(first), more_telling).unless(troubled))
 }
 
 pub(super) fn grpc(seen: &Evidence) -> Judgement {
@@ -62,7 +63,8 @@ fn proto_file(seen: &Evidence) -> Judgement {
             Ok(source.pass("declares a service with an rpc"))
         }
         None if is_mentioned => {
-            Ok(sample.verdict(Status::Skip, "mentions gRPC, but links to no .proto file"))
+            let outcome = "mentions gRPC, but links to no .proto file";
+            Ok(sample.verdict(Status::Skip, outcome).through(&sample.doubt))
         }
         None => Ok(sample.lacks("mention of gRPC, and no link to a .proto file")),
     }
@@ -83,8 +85,8 @@ pub(super) fn errors(seen: &Evidence) -> Judgement {
         (Ok(_), Ok(server)) => {
             Ok(more_telling(settled(http_error(seen)), settled(tool_error(seen, server))))
         }
-        (Ok(_), Err(_)) => http_error(seen),
-        (Err(_), Ok(server)) => tool_error(seen, server),
+        (Ok(_), Err(none)) => Ok(settled(http_error(seen)).unless(none.miss.if_troubled())),
+        (Err(miss), Ok(server)) => Ok(settled(tool_error(seen, server)).unless(miss.if_troubled())),
         (Err(no_spec), Err(no_server)) => {
             let miss = no_spec.clone().and(no_server.miss.clone());
             Err(Missing::surface("no OpenAPI document or MCP server was found", &miss))
@@ -124,7 +126,13 @@ fn settled(judgement: Judgement) -> Verdict {
 
 /// Of two ways to decide one check, the one that saw more. The first wins a tie.
 fn more_telling(first: Verdict, second: Verdict) -> Verdict {
-    let order = [Status::Pass, Status::Warn, Status::Skip, Status::Na];
-    let place = |verdict: &Verdict| order.iter().position(|status| *status == verdict.status);
+    let place = |verdict: &Verdict| match verdict.status {
+        Status::Pass => 0,
+        // Its answer might have been a pass.
+        _ if verdict.is_troubled() => 1,
+        Status::Warn | Status::Fail => 2,
+        Status::Skip => 3,
+        Status::Na => 4,
+    };
     std::cmp::min_by_key(first, second, place)
 }

@@ -31,7 +31,12 @@ pub(super) fn server_metadata(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn both_documents(seen: &Evidence) -> Judgement {
-    let source = seen.oauth().valid_server().and(seen.oauth().valid_resource()).or_na()?;
+    let source = match (seen.oauth().valid_server(), seen.oauth().valid_resource()) {
+        // One document may say where the other is.
+        (Err(miss), Err(other)) if other.trouble.is_some() => Err(other.and(miss)),
+        (server, resource) => server.and(resource),
+    };
+    let source = source.or_na()?;
     Ok(source.pass("gave valid resource metadata, beside valid server metadata"))
 }
 
@@ -60,6 +65,7 @@ pub(super) fn bearer(seen: &Evidence) -> Judgement {
         surface
             .warn("shows a sign-in, but no metadata, challenge or auth.md offers bearer tokens")
             .unless(missing_files(seen).as_ref())
+            .unless(unseen_sign_in(seen).and_then(Miss::if_troubled))
     })
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ars_registry::Status;
 
 use super::links;
-use super::verdict::{Judgement, Sought, Verdict};
+use super::verdict::{Judgement, Missing, Sought, Verdict};
 use crate::evidence::links::{LinkCheck, Pagination, RelativeLinks};
 use crate::evidence::page::Page;
 use crate::evidence::policies::Policies;
@@ -38,8 +38,14 @@ impl Sample {
     }
 }
 
-pub(super) fn tables(seen: &Evidence) -> Judgement {
+/// The sample, unless trouble kept a page from it that might have changed any verdict.
+fn whole_sample<'a>(seen: &Evidence<'a>) -> Result<&'a Sample, Missing> {
     let sample = seen.sample();
+    sample.doubt.as_ref().and_then(Miss::if_troubled).map_or(Ok(sample), Err).or_skip()
+}
+
+pub(super) fn tables(seen: &Evidence) -> Judgement {
+    let sample = whole_sample(seen)?;
     let ragged = sample.markdown().find_map(|(page, outline)| Some((page, outline.ragged_row?)));
     Ok(match (ragged, sample.markdown().map(|(_, outline)| outline.tables).sum()) {
         (Some((page, line)), _) => page
@@ -55,7 +61,7 @@ pub(super) fn tables(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn fences(seen: &Evidence) -> Judgement {
-    let sample = seen.sample();
+    let sample = whole_sample(seen)?;
     let open = sample.markdown().find_map(|(page, outline)| Some((page, outline.unclosed_fence?)));
     Ok(match (open, sample.markdown().map(|(_, outline)| outline.fences).sum()) {
         (Some((page, line)), _) => {
@@ -70,7 +76,7 @@ pub(super) fn fences(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn images(seen: &Evidence) -> Judgement {
-    let sample = seen.sample();
+    let sample = whole_sample(seen)?;
     let total = |of: fn(&Outline) -> usize| sample.pages().filter_map(|it| it.html()).map(of).sum();
     let (images, described): (usize, usize) =
         (total(|page| page.images), total(|page| page.described_images));
@@ -92,7 +98,7 @@ pub(super) fn images(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn policies(seen: &Evidence) -> Judgement {
-    let sample = seen.sample();
+    let sample = whole_sample(seen)?;
     let stated = sample.pairs.iter().map(|(page, markdown)| {
         (page, markdown.iter().fold(page.signs.policies, |own, it| own.and(it.signs.policies)))
     });
@@ -109,7 +115,7 @@ pub(super) fn policies(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn pagination(seen: &Evidence) -> Judgement {
-    let sample = seen.sample();
+    let sample = whole_sample(seen)?;
     let neighbours = match seen.pagination() {
         Pagination::Unmarked { page, part } => {
             let fault = "links to more of itself, but has no link with rel next or prev";
@@ -138,7 +144,7 @@ pub(super) fn pagination(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn relative_links(seen: &Evidence) -> Judgement {
-    let sample = seen.sample();
+    let sample = whole_sample(seen)?;
     Ok(match (seen.relative_links(), sample.markdown().next()) {
         (RelativeLinks::AboveRoot { page, href }, _) => {
             page.warn(format!("has the link {}, which climbs above the root", quote(href)))
@@ -153,6 +159,7 @@ pub(super) fn relative_links(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn plain_text(seen: &Evidence) -> Judgement {
+    whole_sample(seen)?;
     let source = seen.plain_text().clone().map_err(Miss::undecided_if_faulty).or_warn()?;
     Ok(source.pass("gave the page as UTF-8 text"))
 }

@@ -61,9 +61,11 @@ fn rank(
         _ => Status::Warn,
     };
     let message = format!("on {}, the search {}", clip(engine, 40), outcomes.join("; "));
+    let misses = results.iter().filter_map(|(_, hits)| hits.as_ref().err());
+    let verdict = Verdict::new(status, message).through(misses);
     // Ranks change from day to day, so the hits that counted are kept.
     let cite = |verdict: Verdict, (url, rank)| verdict.also_at([site.show(url)]).at(rank);
-    found.into_iter().fold(Verdict::new(status, message), cite)
+    found.into_iter().fold(verdict, cite)
 }
 
 /// The root of the domain itself. That of `docs.` is a good answer to a search for the docs.

@@ -20,6 +20,7 @@ pub(crate) struct Verdict {
     message: String,
     locations: Vec<Location>,
     timed_out: bool,
+    trouble: Option<&'static str>,
 }
 
 /// The verdict on something that could not be had.
@@ -29,7 +30,7 @@ impl Verdict {
     /// A verdict that no one answer stands behind.
     pub(super) fn new(status: Status, message: impl AsRef<str>) -> Self {
         let message = clip(message.as_ref(), MESSAGE_CHARS);
-        Self { status, message, locations: Vec::new(), timed_out: false }
+        Self { status, message, locations: Vec::new(), timed_out: false, trouble: None }
     }
 
     /// Names the header, line or JSON pointer in the last location's answer.
@@ -56,9 +57,26 @@ impl Verdict {
         }
     }
 
+    /// Puts a skip down to the trouble behind one of `misses`, if there was any.
+    pub(super) fn through<'a>(self, misses: impl IntoIterator<Item = &'a Miss>) -> Self {
+        let trouble = misses.into_iter().find_map(|miss| miss.trouble);
+        Self { trouble: trouble.filter(|_| self.status == Status::Skip), ..self }
+    }
+
+    pub(super) fn is_troubled(&self) -> bool {
+        self.trouble.is_some()
+    }
+
     pub(super) fn of(self, check: CheckId) -> Finding {
-        let Self { status, message, locations, timed_out } = self;
-        Finding { check, status, message, locations, timed_out, trouble: None }
+        let Self { status, message, locations, timed_out, trouble } = self;
+        Finding {
+            check,
+            status,
+            message,
+            locations,
+            timed_out,
+            trouble: trouble.map(str::to_owned),
+        }
     }
 }
 
@@ -67,7 +85,7 @@ impl Miss {
     pub(super) fn verdict(&self, if_absent: Status) -> Verdict {
         let status = if self.is_unverified() { Status::Skip } else { if_absent };
         let verdict = Verdict::new(status, self.explain()).also_at(&self.url);
-        Verdict { timed_out: self.cause == Cause::TimedOut, ..verdict }
+        Verdict { timed_out: self.cause == Cause::TimedOut, trouble: self.trouble, ..verdict }
     }
 }
 

@@ -56,7 +56,7 @@ impl ToolOutcome {
     }
 
     /// The least message from which [`read`](Self::read) gets the same verdict.
-    pub(crate) fn least_message(&self, id: Json<'_>) -> String {
+    pub(crate) fn least_message(&self, id: u32) -> String {
         let words = [
             self.complains_of_arguments.then_some("Input validation error"),
             self.names.as_deref(),
@@ -70,7 +70,7 @@ impl ToolOutcome {
             }
             Kind::RpcError => json!({"error": {"code": 0, "message": words}}),
         };
-        message["id"] = id.raw().parse::<u32>().ok().into();
+        message["id"] = id.into();
         if self.is_envelope {
             message["jsonrpc"] = "2.0".into();
         }
@@ -99,7 +99,7 @@ mod tests {
         ] {
             let outcome = ToolOutcome::read(Json::parse(message).unwrap(), &sought);
             assert_eq!(outcome.complains_of_arguments, complains, "{message}");
-            let least = outcome.least_message(Json::default());
+            let least = outcome.least_message(4);
             assert!(!least.contains("SECRET"));
             assert_eq!(ToolOutcome::read(Json::parse(&least).unwrap(), &sought), outcome);
         }

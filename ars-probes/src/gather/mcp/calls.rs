@@ -9,6 +9,7 @@ use crate::client::Ask;
 use crate::evidence::mcp::{Listing, Session, Step, Tool, ToolOutcome};
 use crate::evidence::{Found, Miss};
 use crate::gather::Scan;
+use crate::parse::json::Json;
 
 pub(crate) async fn safe(scan: &Scan) -> Found<Step<ToolOutcome>> {
     let session @ Session { listing, .. } = session::held(scan).await?;
@@ -37,16 +38,24 @@ pub(crate) async fn incomplete(scan: &Scan) -> Option<Step<ToolOutcome>> {
 pub(crate) async fn unknown(scan: &Scan) -> Found<Step<ToolOutcome>> {
     let server = scan.mcp().await.as_ref().map_err(|none| &none.miss)?;
     let session = server.opened().and(server.session())?;
-    let ask = ask(scan, session, id::CANARY_CALL, &unlisted_name(scan, &session.listing), 3_000);
-    Ok(exchange(scan, ask, |message| Some(ToolOutcome::read(message, &[]))).await)
+    let name = unlisted_name(scan, &session.listing);
+    Ok(call(scan, ask(scan, session, id::CANARY_CALL, &name, 3_000), id::CANARY_CALL, Vec::new())
+        .await)
 }
 
 /// A real tool is called once, whatever comes of it.
 async fn call_real(scan: &Scan, session: &Session, id: u32, tool: &Tool) -> Step<ToolOutcome> {
-    let sought = tool.required.clone();
-    let ask = ask(scan, session, id, &tool.name, 4_000);
-    let ask = Ask { retries: false, sought_words: sought.clone(), ..ask };
-    exchange(scan, ask, move |message| Some(ToolOutcome::read(message, &sought))).await
+    call(scan, ask(scan, session, id, &tool.name, 4_000).once(), id, tool.required.clone()).await
+}
+
+/// A tool's output may be private, so a recording keeps only what decides the verdict.
+async fn call(scan: &Scan, ask: Ask, id: u32, sought_words: Vec<String>) -> Step<ToolOutcome> {
+    let read = move |message: Json<'_>| ToolOutcome::read(message, &sought_words);
+    let for_recording = read.clone();
+    let ask = ask.recorded_as(move |message| {
+        for_recording(Json::parse(message).unwrap_or_default()).least_message(id)
+    });
+    exchange(scan, ask, move |message| Some(read(message))).await
 }
 
 fn ask(

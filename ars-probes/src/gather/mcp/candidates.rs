@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use crate::client::Ask;
 use crate::evidence::links::first_distinct;
 use crate::site::{Site, folder_of, with_path};
 
@@ -54,6 +55,13 @@ pub(super) fn list(site: &Site) -> Vec<Url> {
     let is_mcp_like = path.contains("mcp") || path.contains("sse") || host.starts_with("mcp.");
     let itself = (is_mcp_like && !guesses.contains(target)).then(|| target.clone());
     first_distinct(itself.into_iter().chain(guesses), usize::MAX)
+}
+
+/// Tells the client how little reason there is to expect an answer to `ask`.
+pub(super) fn as_guess(site: &Site, ask: Ask) -> Ask {
+    let is_likely = ask.url == site.url || matches!(ask.url.path(), "/mcp" | CARD);
+    let ask = if is_likely { ask } else { ask.guessed_path() };
+    if site.on_origin(&ask.url) { ask } else { ask.guessed_host() }
 }
 
 pub(super) fn may_be_card(url: &Url) -> bool {

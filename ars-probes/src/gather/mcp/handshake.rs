@@ -6,6 +6,7 @@ use url::Url;
 use super::rpc::{
     Channel, Message, USUAL_TIMEOUT_MS, client_capabilities, client_info, exchange, id,
 };
+use crate::client::Ask;
 use crate::evidence::mcp::{Greeting, MODERN_VERSION, Opening, Step};
 use crate::gather::Scan;
 
@@ -15,7 +16,7 @@ const LEGACY_VERSION: &str = "2025-03-26";
 pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Option<Step<Greeting>>) -> Opening {
     let legacy = match legacy {
         Some(legacy) => legacy,
-        None => initialize_legacy(scan, &endpoint, USUAL_TIMEOUT_MS).await,
+        None => initialize_legacy(scan, &endpoint, USUAL_TIMEOUT_MS, |ask| ask).await,
     };
     let discovery = if legacy.is_gated() { None } else { Some(discover(scan, &endpoint).await) };
     let is_undecided =
@@ -29,6 +30,7 @@ pub(super) async fn initialize_legacy(
     scan: &Scan,
     endpoint: &Url,
     timeout_ms: u64,
+    adjust: impl FnOnce(Ask) -> Ask,
 ) -> Step<Greeting> {
     let params = json!({
         "protocolVersion": LEGACY_VERSION,
@@ -37,7 +39,8 @@ pub(super) async fn initialize_legacy(
     });
     let message =
         Message { id: Some(id::LEGACY_INITIALIZE), method: "initialize", params, timeout_ms };
-    exchange(scan, Channel::Bare.ask(scan, endpoint, message), Greeting::of_initialize).await
+    exchange(scan, adjust(Channel::Bare.ask(scan, endpoint, message)), Greeting::of_initialize)
+        .await
 }
 
 async fn discover(scan: &Scan, endpoint: &Url) -> Step<Greeting> {

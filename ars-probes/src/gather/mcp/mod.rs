@@ -26,5 +26,18 @@ pub(super) async fn connect(scan: &Scan) -> Result<Server, NoServer> {
     let doubt =
         Miss::all(opening.and_then(|opening| opening.doubt()).into_iter().chain(unanswered));
     let sign_in = session.as_ref().and_then(|session| session.sign_in(&hit));
-    Ok(Server { hit, session, sign_in, doubt, others })
+    let server = Server { hit, session, sign_in, doubt, others };
+    match hiding_trouble(&server) {
+        Some(miss) => Err(NoServer { miss, lookalike: None }),
+        None => Ok(server),
+    }
+}
+
+/// The trouble that leaves the whole server unknown: on its tools, or on any way in.
+fn hiding_trouble(server: &Server) -> Option<Miss> {
+    let pages = server.session.iter().flat_map(|session| &session.listing.pages);
+    let of_listing = pages.filter_map(|page| page.outcome.as_ref().err());
+    let has_way_in = server.opened().is_ok() || server.required_sign_in().is_some();
+    let of_opening = server.doubt.iter().filter(|_| !has_way_in);
+    Miss::all(of_opening.chain(of_listing).filter_map(Miss::if_troubled).cloned())
 }

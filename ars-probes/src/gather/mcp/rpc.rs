@@ -136,7 +136,7 @@ pub(super) async fn step_of<T: Send + 'static>(
     read: impl FnOnce(Json<'_>) -> Option<T> + Send + 'static,
 ) -> Step<T> {
     let (source, status) = (reply.source.clone(), reply.status());
-    let head = reply.outcome.result.as_ref().ok().map(|answer| &answer.head);
+    let head = reply.answer().map(|answer| &answer.head);
     let [challenge, session] =
         ["www-authenticate", "mcp-session-id"].map(|name| head?.header(name));
     let (is_envelope, is_rpc, outcome) = match reply.any().and_then(|doc| reply.whole(doc)) {

@@ -85,13 +85,15 @@ pub(super) async fn search(
 }
 
 async fn attempt(scan: &Scan, url: Url, exhaustive: bool) -> Tried {
-    let (reply, legacy) = tokio::join!(get(scan, &url), initialize_legacy(scan, &url, 3_000));
+    let guessed = |ask| candidates::as_guess(scan.site(), ask);
+    let (reply, legacy) =
+        tokio::join!(get(scan, &url), initialize_legacy(scan, &url, 3_000, guessed));
     if reply.failure() == Some(&Failure::Elsewhere) {
         return Tried { outcome: Err(None), lookalike: None };
     }
     let got: Step<()> = step_of(&reply, |_| None).await;
     let card = if candidates::may_be_card(&url) { read_card(scan, &reply).await } else { None };
-    let opens_with_endpoint = reply.outcome.result.as_ref().is_ok_and(|answer| {
+    let opens_with_endpoint = reply.answer().is_some_and(|answer| {
         answer.status() == 200
             && answer.event.as_ref().is_some_and(|event| event.name == "endpoint")
     });
@@ -136,9 +138,10 @@ async fn attempt(scan: &Scan, url: Url, exhaustive: bool) -> Tried {
 }
 
 async fn get(scan: &Scan, url: &Url) -> Reply {
-    let reply = scan
-        .send_plain(Ask::get(url.clone(), 2_500).accept(BOTH_TYPES).until(Until::FirstEvent))
-        .await;
+    let ask = Ask::get(url.clone(), 2_500).accept(BOTH_TYPES).until(Until::FirstEvent);
+    // A server may hold a stream open with nothing to say, but a card is a file like any other.
+    let ask = if candidates::may_be_card(url) { ask } else { ask.silence_is_an_answer() };
+    let reply = scan.send_plain(candidates::as_guess(scan.site(), ask)).await;
     if candidates::may_be_card(url) || scan.settings().inventory {
         not_found::unmask(scan, reply).await
     } else {
@@ -167,7 +170,7 @@ async fn read_card(scan: &Scan, reply: &Reply) -> Option<(Option<usize>, Option<
             .then(|| (tools.is_list().then(|| tools.items().len()), href))
     };
     let (tools, href) = reply.read_object(read).await.ok()?.1?;
-    let base = &reply.outcome.result.as_ref().ok()?.url;
+    let base = &reply.answer()?.url;
     Some((tools, href.and_then(|href| scan.site().resolve(base, &href))))
 }
 

@@ -49,7 +49,7 @@ pub(super) async fn samples(scan: &Scan) -> Found<LatencySamples> {
     let mut waits = Vec::new();
     while waits.len() < wanted {
         let ask = Ask::get(scan.site().url.clone(), SAMPLE_TIMEOUT_MS);
-        let reply = scan.send_plain(Ask { is_sample: true, retries: false, ..ask }).await;
+        let reply = scan.send_plain(Ask { is_sample: true, ..ask.silence_is_an_answer() }).await;
         if reply.failure() == Some(&Failure::TimedOut) {
             waits.push(None);
             continue;
