@@ -2,6 +2,7 @@
 
 use ars_registry::Archetype;
 
+use crate::site::secrets::Secrets;
 use crate::site::{policy, query};
 use crate::{Header, ScanError, SettingsError};
 
@@ -36,6 +37,13 @@ impl Target {
     /// As [`url`](Self::url).
     pub fn shown(&self) -> Result<String, ScanError> {
         policy::normalise(&self.url).map(|url| query::hidden(&url).into())
+    }
+
+    /// Masks the secrets of its query wherever `text` has them, as in a result of an older release.
+    pub fn mask(&self, text: &mut String) {
+        if let Ok(url) = policy::normalise(&self.url) {
+            Secrets::of_target(&url).mask(text);
+        }
     }
 
     /// Scans it as this kind of site, whatever its URL or the settings say.

@@ -10,4 +10,5 @@ mod common;
 mod frame;
 mod gate;
 mod scan;
+mod secrets;
 mod stored;

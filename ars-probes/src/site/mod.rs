@@ -7,6 +7,8 @@ mod archetype;
 pub(crate) mod domain;
 pub(crate) mod policy;
 pub(crate) mod query;
+pub(crate) mod secrets;
+mod spelling;
 
 use ars_registry::Archetype;
 use url::{Position, Url};
@@ -20,7 +22,7 @@ use crate::text::clip;
 const NAMELESS: &str = "https://invalid/";
 
 pub(crate) struct Site {
-    /// The public URL if there is one, else the target.
+    /// The public URL if there is one, else the target, with any token in its query hidden.
     pub(crate) url: Url,
     /// The target.
     pub(crate) served: Url,
@@ -44,14 +46,14 @@ impl Site {
             return Err(refusal.error(&served));
         }
         let is_private = matches!(refusal, Some(Refusal::PrivateHost | Refusal::NoDot));
-        let url = public.unwrap_or(&served).clone();
+        let url = query::hidden(public.unwrap_or(&served));
         let domain = suffixes.domain_of(&url).map(str::to_owned);
         Ok(Self { url, served, is_private, is_nameless: false, domain, suffixes })
     }
 
     pub(crate) fn of_folder(public: Option<&Url>, suffixes: Suffixes) -> Self {
         let url = public
-            .cloned()
+            .map(query::hidden)
             .unwrap_or_else(|| Url::parse(NAMELESS).expect("a literal URL is valid"));
         let domain = suffixes.domain_of(&url).map(str::to_owned);
         Self {
@@ -113,7 +115,13 @@ impl Site {
     }
 
     pub(crate) fn to_served(&self, url: Url) -> Url {
-        moved(url, &self.url, &self.served)
+        let has_hidden_query =
+            url.query().is_some() && url.query() == self.url.query() && self.on_origin(&url);
+        let mut served = moved(url, &self.url, &self.served);
+        if has_hidden_query {
+            served.set_query(self.served.query());
+        }
+        served
     }
 
     pub(crate) fn to_public(&self, url: Url) -> Url {
@@ -130,6 +138,9 @@ impl Site {
 
     /// A URL as evidence gives it.
     pub(crate) fn show(&self, url: &Url) -> String {
+        if *url == self.served && url.query().is_some() {
+ return clip(query::hidden(url).as_str(), 500);
+}
         clip(&shown(url, self.is_nameless && self.on_origin(url)), 500)
     }
 

@@ -75,7 +75,8 @@ pub(crate) fn normalise(typed: &str) -> Result<Url, ScanError> {
         let shown = if typed.contains('@') {
             "the target".to_owned()
         } else {
-            format!("\"{}\"", clip(typed, 100))
+            // Its query may hold a token.
+format!("\"{}\"", clip(typed.split(['?', '#']).next().unwrap_or_default(), 100))
         };
         ScanError::InvalidUrl { reason: format!("{shown} is not a URL ({error}); {EXAMPLE}") }
     })?;

@@ -32,6 +32,12 @@ fn may_be_secret(name: &str, value: &str) -> bool {
     !is_harmless && !pattern!(r"^hidden-[0-9a-f]{12}$").is_match(value)
 }
 
+/// The name and value of each parameter that may be secret, as they are written.
+pub(super) fn secrets(url: &Url) -> impl Iterator<Item = (&str, &str)> {
+    let parameters = url.query().unwrap_or_default().split('&').map(split);
+    parameters.filter(|(name, value)| may_be_secret(name, value))
+}
+
 /// `url` with a fingerprint in place of each value that may be secret. It is the same in every
 /// release, since stored results are matched by it, and hiding it again changes nothing.
 pub(crate) fn hidden(url: &Url) -> Url {
