@@ -8,6 +8,7 @@ use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use reqwest::dns::Resolve;
 
+use super::guard::Lookup;
 use super::*;
 use crate::fetcher::{Routes, check_contract};
 use crate::{Finding, Probe, Prober, Settings};
@@ -21,7 +22,7 @@ fn answer(addresses: Vec<IpAddr>) -> BoxFuture<'static, io::Result<Vec<IpAddr>>>
 }
 
 fn fetcher() -> HttpFetcher {
-    HttpFetcher { lookup: |_| answer(vec![LOOPBACK]), ..HttpFetcher::new() }
+    HttpFetcher { resolver: Resolver::new(|_| answer(vec![LOOPBACK])), ..HttpFetcher::new() }
 }
 
 /// A port on which connections queue up, to be counted.
@@ -41,6 +42,10 @@ impl Trap {
     fn connections(&self) -> usize {
         self.0.incoming().map_while(Result::ok).count()
     }
+}
+
+fn guard(lookup: Lookup) -> Guard {
+    Guard { resolver: Resolver::new(lookup), names: Arc::default(), allow_private: false }
 }
 
 async fn resolve(guard: &Guard) -> Option<Vec<IpAddr>> {
@@ -123,7 +128,7 @@ async fn no_target_redirect_link_or_card_reaches_a_private_address() {
 
 #[tokio::test]
 async fn one_private_address_among_public_ones_refuses_the_name() {
-    assert_eq!(resolve(&Guard::new(|_| answer(vec![PUBLIC, LOOPBACK]), false)).await, None);
+    assert_eq!(resolve(&guard(|_| answer(vec![PUBLIC, LOOPBACK]))).await, None);
 }
 
 #[tokio::test]
@@ -131,10 +136,26 @@ async fn a_name_that_is_rebound_keeps_the_address_that_was_checked() {
     static LOOKUPS: AtomicUsize = AtomicUsize::new(0);
     let rebinding: Lookup =
         |_| answer(vec![if LOOKUPS.fetch_add(1, SeqCst) == 0 { PUBLIC } else { LOOPBACK }]);
-    let guard = Guard::new(rebinding, false);
-    assert_eq!(resolve(&guard).await, Some(vec![PUBLIC]));
-    assert_eq!(resolve(&guard).await, Some(vec![PUBLIC]));
-    assert_eq!(resolve(&Guard::new(rebinding, false)).await, None);
+    let kept = guard(rebinding);
+    assert_eq!(resolve(&kept).await, Some(vec![PUBLIC]));
+    assert_eq!(resolve(&kept).await, Some(vec![PUBLIC]));
+    assert_eq!(resolve(&guard(rebinding)).await, None);
+}
+
+#[tokio::test]
+async fn a_failed_look_up_is_our_own_only_if_a_known_name_fails_too() {
+    static LOOKUPS_OF_KNOWN: AtomicUsize = AtomicUsize::new(0);
+    let guard = guard(|host| {
+        if host == "acme.example" && LOOKUPS_OF_KNOWN.fetch_add(1, SeqCst) < 2 {
+            return answer(vec![PUBLIC]);
+        }
+        Box::pin(std::future::ready(Err(io::Error::other("Temporary failure in name resolution"))))
+    });
+    resolve(&guard).await.unwrap();
+    for words in ["the look-up of its name failed", "the resolver is down"] {
+        let error = guard.resolve("other.example".parse().unwrap()).await.err().unwrap();
+        assert_eq!(error.to_string(), words);
+    }
 }
 
 #[test]

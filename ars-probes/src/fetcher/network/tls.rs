@@ -10,6 +10,7 @@ use rustls::{ClientConfig, ConfigBuilder, RootCertStore, WantsVerifier};
 use rustls_platform_verifier::Verifier;
 use tokio::sync::OnceCell;
 
+use super::pinned::Pinned;
 use crate::SettingsError;
 use crate::offload::blocking;
 
@@ -53,24 +54,27 @@ impl Trust {
         !self.extra_roots.is_empty()
     }
 
-    pub(super) async fn config(&self) -> Result<ClientConfig, rustls::Error> {
+    pub(super) async fn config(&self) -> Result<&ClientConfig, rustls::Error> {
         let load = || {
             let roots = self.extra_roots.clone();
             blocking(move || {
                 // The generator's first use may be slow, and would hold up the runtime in a handshake.
                 PROVIDER.secure_random.fill(&mut [0])?;
-                let verifier = Verifier::new_with_extra_roots(roots, Arc::clone(&PROVIDER))?;
+                let usual = Verifier::new_with_extra_roots(roots.clone(), Arc::clone(&PROVIDER))?;
+                let verifier = Pinned { own: roots, usual };
                 Ok(finish(
                     start()?.dangerous().with_custom_certificate_verifier(Arc::new(verifier)),
                 ))
             })
         };
-        self.config.get_or_try_init(load).await.cloned()
+        self.config.get_or_try_init(load).await
     }
 
     /// A configuration that accepts no certificate, for clients that make no TLS connection.
-    pub(super) fn nobody() -> Result<ClientConfig, rustls::Error> {
-        Ok(finish(start()?.with_root_certificates(RootCertStore::empty())))
+    pub(super) fn nobody() -> Result<&'static ClientConfig, rustls::Error> {
+        static NOBODY: LazyLock<Result<ClientConfig, rustls::Error>> =
+            LazyLock::new(|| Ok(finish(start()?.with_root_certificates(RootCertStore::empty()))));
+        NOBODY.as_ref().map_err(Clone::clone)
     }
 }
 
