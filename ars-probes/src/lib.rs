@@ -32,7 +32,6 @@ mod evidence;
 pub mod fetcher;
 mod finding;
 mod gather;
-mod har;
 mod header;
 pub mod inventory;
 mod offload;

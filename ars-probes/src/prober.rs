@@ -14,7 +14,7 @@ use crate::client::{Client, Manners};
 use crate::fetcher::Fetcher;
 use crate::fetcher::folder::{Folder, FolderFetcher};
 use crate::gather::{self, Scan};
-use crate::header::Secrets;
+use crate::site::secrets::Secrets;
 use crate::inventory::Surface;
 use crate::offload::blocking;
 use crate::rules::Plan;
@@ -58,7 +58,7 @@ impl Prober {
     ///
     /// If a setting cannot be used.
     pub fn new(fetcher: impl Fetcher + 'static, settings: Settings) -> Result<Self, SettingsError> {
-        let manners = Arc::new(Manners::new(settings.requests_per_host, settings.service_interval));
+        let manners = Arc::new(Manners::new(settings.requests_per_host));
         Ok(Self {
             fetcher: Arc::new(fetcher),
             settings: Arc::new(Checked::new(settings)?),

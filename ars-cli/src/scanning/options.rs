@@ -54,13 +54,19 @@ struct Access {
     #[arg(long, env = "ARS_ALLOW_PRIVATE", value_parser = BoolishValueParser::new())]
     allow_private: bool,
 
-    /// The User-Agent [default: a browser's for sites, and ars's own for services]
+    /// The User-Agent [default: by the rubric for sites, and ars's own for services]
     #[arg(long, value_name = "TEXT", env = "ARS_USER_AGENT")]
     user_agent: Option<String>,
 
+    /// Where you can be reached, for ars's own User-Agent; Wikidata then allows 200 requests a
+    /// minute in place of 10
+    #[arg(long, value_name = "URL|EMAIL", env = "ARS_CONTACT")]
+    contact: Option<String>,
+
     /// Another place for wikidata, npm, mcp-registry, skills or dns. Can be repeated
-    #[arg(long, value_name = "NAME=URL", value_parser = service_url)]
-    service_url: Vec<(Service, String)>,
+    // It is parsed later, since the parser's errors quote the value, which may hold a key.
+    #[arg(long, value_name = "NAME=URL")]
+    service_url: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -70,7 +76,7 @@ struct Limits {
     #[arg(value_parser = seconds)]
     deadline: Option<Duration>,
 
-    /// Multiply every request's time-out, for a slow site or network [default: 1]
+    /// Multiply every request's time-out, which is 5 to 15 s by how slow the site is [default: 1]
     #[arg(long, value_name = "FACTOR", env = "ARS_TIMEOUT_SCALE")]
     timeout_scale: Option<f64>,
 
@@ -129,7 +135,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected seconds above 0, and at most 86400")
 }
 
-fn service_url(text: &str) -> Result<(Service, String), &'static str> {
+fn service_url(text: &str) -> Result<(Service, &str), Failure> {
     let (name, url) = text.split_once('=').unwrap_or_default();
     let service = match name.to_lowercase().as_str() {
         "wikidata" => Service::Wikidata,
@@ -137,9 +143,13 @@ fn service_url(text: &str) -> Result<(Service, String), &'static str> {
         "mcp-registry" => Service::McpRegistry,
         "skills" => Service::Skills,
         "dns" => Service::Dns,
-        _ => return Err("expected wikidata, npm, mcp-registry, skills or dns, then = and a URL"),
+        _ => {
+            return Err(Failure::usage(
+                "--service-url takes wikidata, npm, mcp-registry, skills or dns, then = and a URL",
+            ));
+        }
     };
-    Ok((service, url.to_owned()))
+    Ok((service, url))
 }
 
 /// A flag that was not given leaves the library's default.
@@ -155,6 +165,8 @@ impl Options {
     pub(crate) fn builder(&self) -> Result<(ScannerBuilder, Recording<'_>), Failure> {
         let Self { scoring, access, headers, transport, limits, extended } = self;
         let suffix_list = scoring.suffix_list.as_ref().map(|path| input::read(path, 16));
+        let service_urls: Result<Vec<_>, _> =
+            access.service_url.iter().map(|it| service_url(it)).collect();
         let engine = extended.searxng.as_deref().map(SearXng::new);
         let opt_ins = extended.opt_in.iter().map(|request| match request {
             Request::GraphqlPost => OptIn::GraphQlPost,
@@ -169,9 +181,8 @@ impl Options {
             .given(suffix_list.transpose()?, ScannerBuilder::suffix_list)
             .allow_private(access.allow_private)
             .given(&access.user_agent, ScannerBuilder::user_agent)
-            .given(&access.service_url, |builder, (service, url)| {
-                builder.service_url(*service, url)
-            })
+            .given(&access.contact, ScannerBuilder::contact)
+            .given(service_urls?, |builder, (service, url)| builder.service_url(service, url))
             .given(limits.deadline, ScannerBuilder::deadline)
             .given(limits.timeout_scale, ScannerBuilder::timeout_scale)
             .given(limits.requests_per_host, ScannerBuilder::requests_per_host)

@@ -15,11 +15,11 @@ pub(crate) struct Transport {
     #[arg(long, value_name = "URL", env = "ARS_PROXY", hide_env_values = true)]
     proxy: Option<String>,
 
-    /// Also trust the certificate authorities in this PEM file
+    /// Also trust the certificates in this PEM file: authorities, or the site's own
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, env = "ARS_CACERT")]
     cacert: Option<PathBuf>,
 
-    /// Write every exchange to a HAR file, without your headers or any cookie
+    /// Write every exchange to a HAR file, without your headers, tokens or any cookie
     #[arg(long, value_name = "FILE.har", value_hint = ValueHint::FilePath)]
     record: Option<PathBuf>,
 

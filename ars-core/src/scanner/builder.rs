@@ -78,6 +78,14 @@ impl ScannerBuilder {
         self
     }
 
+    /// A URL or an email address at which you can be reached, for the scanner's own User-Agent.
+    ///
+    /// Wikidata allows 10 requests a minute without one, and 200 with one.
+    pub fn contact(mut self, contact: impl Into<String>) -> Self {
+        self.settings.contact = Some(contact.into());
+        self
+    }
+
     /// How long one scan may take: 40 s by default. What is unanswered then is skip.
     ///
     /// The time that a scan waits behind other scans of this scanner does not count.
@@ -86,7 +94,7 @@ impl ScannerBuilder {
         self
     }
 
-    /// Multiplies every request's time-out, for a slow site or network. At most 1000.
+    /// Multiplies every request's time-out, which already grows with a slow site. At most 1000.
     pub fn timeout_scale(mut self, scale: f64) -> Self {
         self.settings.timeout_scale = scale;
         self
@@ -105,6 +113,8 @@ impl ScannerBuilder {
     }
 
     /// The least time between requests to one service, after a burst of ten: 1/3 s by default.
+    ///
+    /// Wikidata's limit for each minute holds as well, unless you set a shorter time than that.
     pub fn service_interval(mut self, interval: Duration) -> Self {
         self.settings.service_interval = interval;
         self

@@ -4,23 +4,13 @@ use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 use http::{HeaderMap, StatusCode, Version};
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 use url::Url;
 
+use super::budget::Share;
+use crate::fetcher::tap::End;
 use crate::fetcher::{Connection, Timing};
-
-/// How the reading of a body ended.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum End {
-    #[default]
-    Whole,
-    OverCap,
-    Cut,
-    /// It was not in the encoding that it claimed.
-    Corrupt,
-    TimedOut,
-    Deadline,
-}
 
 /// The status line and headers of an answer.
 #[derive(Debug, Clone)]
@@ -77,10 +67,44 @@ impl Head {
         Some(String::from_utf8_lossy(location.as_bytes()).into_owned())
     }
 
+    pub(super) fn is_stream(&self) -> bool {
+        self.is_typed("text/event-stream")
+    }
+
+    /// Whether a firewall says that this is its challenge, which no wait will lift.
+    pub(super) fn names_a_challenge(&self) -> bool {
+        ["cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action"]
+            .iter()
+            .any(|name| self.lists(name, "challenge") || self.lists(name, "captcha"))
+    }
+
+    /// How long the host asks to be left alone. A date is read by the host's own clock.
+    pub(super) fn retry_after(&self) -> Option<Duration> {
+        let value = self.header("retry-after")?;
+        let date = |text: &str| DateTimeParser::new().parse_timestamp(text).ok();
+        if let Ok(seconds) = value.parse::<f64>() {
+            return Duration::try_from_secs_f64(seconds.min(f64::from(u32::MAX))).ok();
+        }
+        let now = self.header("date").and_then(|text| date(&text)).unwrap_or_else(Timestamp::now);
+        Some(date(&value)?.duration_since(now).try_into().unwrap_or_default())
+    }
+
+    /// As [`decode`](Self::decode), with no copy of a body that is plain UTF-8 already.
+    pub(super) fn decode_owned(&self, bytes: Vec<u8>) -> String {
+        if self.encoding() != UTF_8 || Encoding::for_bom(&bytes).is_some() {
+            return self.decode(&bytes);
+        }
+        String::from_utf8(bytes).unwrap_or_else(|error| self.decode(error.as_bytes()))
+    }
+
     pub(crate) fn decode(&self, bytes: &[u8]) -> String {
+        self.encoding().decode(bytes).0.into_owned()
+    }
+
+    fn encoding(&self) -> &'static Encoding {
         let encoding =
             self.charset().and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-        encoding.unwrap_or(UTF_8).decode(bytes).0.into_owned()
+        encoding.unwrap_or(UTF_8)
     }
 }
 
@@ -99,6 +123,7 @@ pub(crate) struct Received {
     pub(crate) end: End,
     /// The event that the request waited for.
     pub(crate) event: Option<Event>,
+    pub(super) share: Option<Share>,
 }
 
 /// The last hop's answer, as text.
@@ -119,20 +144,11 @@ pub(crate) struct Answer {
     pub(crate) event: Option<Event>,
     /// All hops together.
     pub(crate) timing: Timing,
+    pub(super) _share: Option<Share>,
 }
 
 impl Answer {
     pub(crate) fn status(&self) -> u16 {
         self.head.status.as_u16()
-    }
-
-    /// How long the site asks to be left alone, if it is throttling. `None` within means it did not say.
-    pub(super) fn back_off(&self) -> Option<Option<Duration>> {
-        // A date would need a clock to read, and lies further off than the scan waits anyway.
-        let asked = self
-            .head
-            .header("retry-after")
-            .map(|value| value.parse().map_or(Duration::MAX, Duration::from_secs));
-        (self.status() == 429 || (self.status() == 503 && asked.is_some())).then_some(asked)
     }
 }

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use http::header::CONTENT_LENGTH;
 
-use super::answer::{End, Head, Received};
+use super::answer::{Head, Received};
 use super::ask::{Ask, Until};
+use super::budget::{Budget, SMALL_BODY};
 use super::decompress::{Coding, codings, decompress};
 use super::events::EventWatch;
 use super::hop::whole_micros;
-use super::tap::Decoded;
+use super::stopwatch::Stopwatch;
+use crate::fetcher::tap::{Decoded, End};
 use crate::fetcher::{Body, Failure, Preparation, Response, Timing};
 use crate::offload;
 
@@ -17,6 +19,7 @@ use crate::offload;
 const KEPT_OF_UNFINISHED: usize = 256_000;
 /// A guess at how far compressed bytes expand, to choose the thread that decodes them.
 const LIKELY_EXPANSION: usize = 16;
+const LEAST_EXPANSION: usize = 3;
 
 /// An answer as far as it has arrived.
 pub(super) struct Arriving {
@@ -40,7 +43,8 @@ impl Arriving {
         };
         let recorded_end = parts.extensions.get::<Decoded>().map(|decoded| decoded.0);
         let codings = if recorded_end.is_some() { Vec::new() } else { codings(&head) };
-        let received = Received { head, body: Vec::new(), end: End::Whole, event: None };
+        let received =
+            Received { head, body: Vec::new(), end: End::Whole, event: None, share: None };
         (
             Self {
                 received,
@@ -62,25 +66,28 @@ impl Arriving {
         })
     }
 
-    pub(super) fn is_stream(&self) -> bool {
-        self.received.head.is_typed("text/event-stream")
-    }
-
     fn watch(&self, ask: &Ask) -> Option<EventWatch> {
-        (ask.until != Until::End && self.is_stream()).then(|| EventWatch::new(ask.until, ask.cap))
+        (ask.until != Until::End && self.received.head.is_stream())
+            .then(|| EventWatch::new(ask.until, ask.cap))
     }
 
-    pub(super) async fn read(&mut self, mut body: Body, ask: &Ask) -> End {
+    pub(super) async fn read(
+        &mut self,
+        mut body: Body,
+        ask: &Ask,
+        budget: &Budget,
+        stopwatch: &Stopwatch,
+    ) -> End {
         let is_plain = self.codings.is_empty();
         // Compression can make bytes a little longer.
         let wire_cap = if is_plain { ask.cap } else { ask.cap + ask.cap / 8 + 1_024 };
         let mut watch = self.watch(ask).filter(|_| is_plain);
-        let Received { head, body: wire, event, .. } = &mut self.received;
+        let Received { head, body: wire, event, share, .. } = &mut self.received;
         let promised = head
             .headers
             .get(CONTENT_LENGTH)
             .and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-        wire.reserve(promised.unwrap_or(0).min(wire_cap + 1));
+        wire.reserve(promised.unwrap_or(0).min(wire_cap + 1).min(SMALL_BODY));
 
         while let Some(frame) = body.frame().await {
             let Ok(frame) = frame else { return End::Cut };
@@ -95,6 +102,13 @@ impl Arriving {
                 }
             };
             let chunk = &chunk[..chunk.len().min(wire_cap + 1 - wire.len())];
+            stopwatch.count_bytes(chunk.len());
+            if share.is_none() && wire.len() + chunk.len() > SMALL_BODY {
+                // A compressed body may grow to the cap, whatever its length.
+                let most = promised.filter(|_| is_plain).unwrap_or(usize::MAX).min(wire_cap + 1);
+                *share = Some(stopwatch.stopped_for(budget.share(most)).await);
+                wire.reserve_exact(most.saturating_sub(wire.len()));
+            }
             wire.extend_from_slice(chunk);
             *event = watch.as_mut().and_then(|watch| watch.feed(chunk));
             if event.is_some() {
@@ -107,7 +121,12 @@ impl Arriving {
         self.recorded_end.unwrap_or(End::Whole)
     }
 
-    pub(super) async fn finish(self, ask: &Ask, ending: Result<End, Failure>) -> Received {
+    pub(super) async fn finish(
+        self,
+        ask: &Ask,
+        ending: Result<End, Failure>,
+        budget: &Budget,
+    ) -> Received {
         let watch = self.watch(ask);
         let Self { mut received, codings, .. } = self;
         received.end = ending.unwrap_or_else(|failure| {
@@ -115,19 +134,35 @@ impl Arriving {
         });
         if !codings.is_empty() {
             let (wire, end, cap) = (std::mem::take(&mut received.body), received.end, ask.cap);
-            (received.body, received.end) =
-                offload::parse(wire.len() * LIKELY_EXPANSION, move || {
-                    decompress(wire, end, &codings, cap)
-                })
-                .await;
+            let decode = |wire: Vec<u8>, cap: usize, work: usize| {
+                let codings = codings.clone();
+                offload::parse(work, move || decompress(wire, end, &codings, cap))
+            };
+            // Most bodies are small, and only decoding shows which are not.
+            let mut small = None;
+            if received.share.is_none() && wire.len() * LEAST_EXPANSION < SMALL_BODY {
+                let work = wire.len() * LIKELY_EXPANSION;
+                small = Some(decode(wire.clone(), cap.min(SMALL_BODY), work).await)
+                    .filter(|(body, _)| body.len() <= SMALL_BODY);
+            }
+            if small.is_none() && received.share.is_none() {
+                received.share = Some(budget.share(cap).await);
+            }
+            (received.body, received.end) = match small {
+                Some(decoded) => decoded,
+                None => decode(wire, cap, usize::MAX).await,
+            };
             received.event = watch.and_then(|mut watch| watch.feed(&received.body));
         }
         if received.event.is_some() {
             received.end = End::Whole;
         } else if received.end != End::Whole {
             received.body.truncate(ask.cap.min(KEPT_OF_UNFINISHED));
+        }
+        if received.share.is_some() || received.end != End::Whole {
             received.body.shrink_to_fit();
         }
+        received.share.iter_mut().for_each(|share| share.shrink_to(received.body.len()));
         received
     }
 }
@@ -148,8 +183,9 @@ mod tests {
         ] {
             let response = Response::new(vec![b'a'; 1_000_000].into());
             let (mut arriving, body) = Arriving::begin(response, Duration::ZERO);
-            arriving.read(body, &ask).await;
-            assert_eq!(arriving.finish(&ask, ending).await.body.capacity(), kept);
+            let budget = Budget::default();
+            arriving.read(body, &ask, &budget, &Stopwatch::default()).await;
+            assert_eq!(arriving.finish(&ask, ending, &budget).await.body.capacity(), kept);
         }
     }
 

@@ -10,17 +10,14 @@ use url::Url;
 
 pub(crate) const MAX_REDIRECTS: usize = 5;
 const USUAL_CAP: usize = 2_000_000;
-/// The cap on an OpenAPI document, and so on anything.
-pub(crate) const LARGEST_CAP: usize = 12_000_000;
 
 #[derive(Debug, Clone)]
-#[allow(dead_code)]
 pub(crate) struct Ask {
     pub(crate) method: Method,
     pub(crate) url: Url,
     pub(crate) headers: HeaderMap,
     pub(crate) body: Bytes,
-    /// Covers every hop and the body, before the caller's scale is applied.
+    /// The least that each hop is given, before the caller's scale is applied.
     pub(crate) timeout: Duration,
     /// Counts decoded bytes.
     pub(crate) cap: usize,

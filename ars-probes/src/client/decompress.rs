@@ -3,10 +3,11 @@
 use std::io::{self, Read};
 
 use brotli_decompressor::{BrotliDecoderParameter, Decompressor};
-use flate2::read::{MultiGzDecoder, ZlibDecoder};
+use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::answer::{End, Head};
+use super::answer::Head;
+use crate::fetcher::tap::End;
 
 /// The most that RFC 9659 lets a server ask for.
 const ZSTD_WINDOW: u64 = 8 << 20;
@@ -64,7 +65,11 @@ pub(super) fn decompress(
 fn decode(coding: Coding, mut wire: &[u8], limit: u64, output: &mut Vec<u8>) -> io::Result<usize> {
     match coding {
         Coding::Gzip => MultiGzDecoder::new(wire).take(limit).read_to_end(output),
-        Coding::Deflate => ZlibDecoder::new(wire).take(limit).read_to_end(output),
+        Coding::Deflate if has_zlib_header(wire) => {
+            ZlibDecoder::new(wire).take(limit).read_to_end(output)
+        }
+        // Some servers leave out the wrapper that the standard asks for, and every browser copes.
+        Coding::Deflate => DeflateDecoder::new(wire).take(limit).read_to_end(output),
         Coding::Brotli => {
             let mut decoder = Decompressor::new(wire, 16_384);
             decoder.set_parameter(BrotliDecoderParameter::BROTLI_DECODER_PARAM_LARGE_WINDOW, 0);
@@ -80,6 +85,12 @@ fn decode(coding: Coding, mut wire: &[u8], limit: u64, output: &mut Vec<u8>) -> 
             Ok(output.len())
         }
     }
+}
+
+/// RFC 1950, 2.2: the method is 8, and the first two bytes are a multiple of 31.
+fn has_zlib_header(wire: &[u8]) -> bool {
+    wire.first_chunk()
+        .is_some_and(|&start| start[0] & 0x8f == 8 && u16::from_be_bytes(start) % 31 == 0)
 }
 
 #[cfg(test)]
@@ -114,6 +125,19 @@ mod tests {
             decompress(gzip(b"hello")[..12].to_vec(), End::Cut, &[Coding::Gzip], 100).1,
             End::Cut
         );
+    }
+
+    #[test]
+    fn deflate_is_read_with_or_without_its_wrapper() {
+        let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(b"hi").unwrap();
+        let wrapped = encoder.finish().unwrap();
+        for wire in [wrapped[2..wrapped.len() - 4].to_vec(), wrapped] {
+            assert_eq!(
+                decompress(wire, End::Whole, &[Coding::Deflate], 9),
+                (b"hi".to_vec(), End::Whole)
+            );
+        }
     }
 
     #[test]

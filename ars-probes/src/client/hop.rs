@@ -1,95 +1,147 @@
-//! One exchange with the fetcher: its turn, its request and its time limit.
+//! One try of one hop: its turn, its exchange with the fetcher, and its time limit.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use http::header::{ACCEPT, ACCEPT_ENCODING, HeaderValue, USER_AGENT};
-use tokio::time::{Instant, sleep, timeout};
+use http::Method;
+use tokio::time::{Instant, timeout};
 use url::Url;
 
 use super::Client;
-use super::answer::{End, Received};
+use super::answer::Received;
 use super::arriving::Arriving;
-use super::ask::{Ask, Audience, Until};
-use super::manners::Turn;
-use super::tap::{Tap, Tapped};
-use crate::fetcher::{AllowPrivate, Failure, Reach, Request, Timing};
-use crate::site::policy::same_origin;
+use super::ask::{Ask, Until};
+use super::peer::Peer;
+use super::stopwatch::Stopwatch;
+use super::turn::Withheld;
+use crate::fetcher::tap::{End, Tap, Trouble};
+use crate::fetcher::{Failure, Reach, Timing};
+use crate::lock;
 
 /// Where one hop goes, and what it may do there.
 pub(super) struct Hop<'a> {
     pub(super) ask: &'a Ask,
     pub(super) url: &'a Url,
-    pub(super) time_left: Duration,
+    pub(super) peer: &'a Peer,
+    pub(super) is_first: bool,
+    /// Whether a 303 has turned the request into a GET.
+    pub(super) is_see_other: bool,
     pub(super) allow_private: bool,
     pub(super) with_callers_headers: bool,
 }
 
+impl Hop<'_> {
+    pub(super) fn method(&self) -> &Method {
+        if self.is_see_other { &Method::GET } else { &self.ask.method }
+    }
+
+    /// A host that a redirect names is no guess.
+    pub(super) fn is_host_guessed(&self) -> bool {
+        self.ask.is_host_guessed && self.is_first
+    }
+}
+
+/// What came of one try.
+pub(super) struct Try {
+    pub(super) result: Result<Received, Failure>,
+    pub(super) timing: Timing,
+    pub(super) tap: Arc<Tap>,
+    pub(super) started: jiff::Timestamp,
+    pub(super) dispatch: Dispatch,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Dispatch {
+    /// In this round of the host's throttle.
+    Sent(u32),
+    /// With the trouble that held it back, unless its answer was known already.
+    Withheld(Option<Trouble>),
+}
+
+impl Try {
+    pub(super) fn status(&self) -> Option<u16> {
+        self.result.as_ref().ok().map(|received| received.head.status.as_u16())
+    }
+
+    pub(super) fn has_connected(&self) -> bool {
+        self.tap.connected.load(Relaxed)
+    }
+}
+
 impl Client {
-    pub(super) async fn hop(&self, hop: &Hop<'_>) -> (Result<Received, Failure>, Timing) {
-        let turns = tokio::select! {
+    pub(super) async fn try_once(&self, hop: &Hop<'_>, time_outs: u32) -> Try {
+        let _under_way = hop.peer.begin_try();
+        let turn = tokio::select! {
             biased;
-            () = self.clock.expired() => return (Err(Failure::Deadline), Timing::default()),
-            turns = self.wait_for_turn(hop) => turns,
+            () = self.clock.expired() => Err(past_deadline()),
+            turn = self.wait_for_turn(hop) => turn,
         };
-        let tap = Tap::of(hop.ask);
-        let started = Instant::now();
+        let tap = Arc::new(Tap {
+            session: Arc::clone(&self.session),
+            timeout: hop.ask.timeout,
+            cap: hop.ask.cap,
+            is_sample: hop.ask.is_sample,
+            connected: AtomicBool::new(false),
+            recorded: OnceLock::new(),
+        });
+        let started = jiff::Timestamp::now();
+        let turn = match turn {
+            Ok(turn) => turn,
+            Err(Withheld(failure, trouble)) => {
+                let (timing, dispatch) = (Timing::default(), Dispatch::Withheld(trouble));
+                return Try { result: Err(failure), timing, tap, started, dispatch };
+            }
+        };
+
+        let (began, stopwatch) = (Instant::now(), Stopwatch::default());
         let mut arriving = None;
         let ending = tokio::select! {
             biased;
-            ending = self.exchange(hop, &tap, &mut arriving) => ending,
-            failure = self.out_of_time(hop.time_left) => Err(failure),
+            ending = self.exchange(hop, &tap, &stopwatch, &mut arriving) => ending,
+            failure = self.out_of_time(hop, &stopwatch, time_outs) => Err(failure),
         };
-        let elapsed = started.elapsed();
-        drop(turns);
+        let (elapsed, dispatch) = (began.elapsed(), Dispatch::Sent(turn.round));
+        drop(turn);
 
-        let (outcome, timing) = match arriving {
+        let (result, timing) = match arriving {
             Some(arriving) => {
                 let timing = arriving.timing(elapsed);
-                (Ok(arriving.finish(hop.ask, ending).await), timing)
+                (Ok(arriving.finish(hop.ask, ending, &self.manners.budget).await), timing)
             }
             None => {
-                let wait = tap.0.failed_after.get().copied().unwrap_or(whole_micros(elapsed));
-                (
-                    Err(ending.err().unwrap_or(Failure::TimedOut)),
-                    Timing { wait, receive: Duration::ZERO },
-                )
+                let wait = tap.recorded.get().map_or(whole_micros(elapsed), |it| it.0.total());
+                let failure = ending.err().unwrap_or(Failure::TimedOut);
+                (Err(failure), Timing { wait, receive: Duration::ZERO })
             }
         };
-        if let Some(listener) = tap.0.listener.get() {
-            listener(&Tapped { ask: hop.ask, outcome: &outcome, timing, secrets: &self.secrets });
-        }
-        (outcome, timing)
+        let tried = Try { result, timing, tap, started, dispatch };
+        self.learn(hop, &tried);
+        tried
     }
 
-    /// Queues behind this scan's own requests, then, off the clock, behind other scans'.
-    async fn wait_for_turn<'a>(&'a self, hop: &Hop<'a>) -> [Turn<'a>; 2] {
-        let host = hop.url.host_str().unwrap_or_default().trim_end_matches('.');
-        let own = self.own_turns.take(host).await;
-        let _pause = self.clock.pause();
-        if hop.ask.audience == Audience::Service && !self.medium.replayed {
-            let wait = self.manners.pace.book(hop.ask.url.host_str().unwrap_or_default());
-            if !wait.is_zero() {
-                sleep(wait).await;
-            }
-        }
-        [own, self.manners.turns.take(host).await]
-    }
-
-    async fn out_of_time(&self, time_left: Duration) -> Failure {
+    async fn out_of_time(&self, hop: &Hop<'_>, stopwatch: &Stopwatch, time_outs: u32) -> Failure {
         // Off the network only the deadline applies. It must hold for each request too, or two
         // scans that hang while waiting for each other's turns would both stay off the clock.
-        let (limit, failure) = match self.medium.reach {
-            Reach::Network => (time_left, Failure::TimedOut),
-            Reach::InProcess | Reach::Files => (self.settings.deadline, Failure::Deadline),
-        };
-        timeout(limit, self.clock.expired()).await.map_or(failure, |()| Failure::Deadline)
+        let is_timed = self.medium.reach == Reach::Network;
+        let limit = || self.scaled(hop.peer.patience(hop.ask, time_outs));
+        tokio::select! {
+            biased;
+            () = stopwatch.run_out(limit), if is_timed => Failure::TimedOut,
+            _ = timeout(self.settings.deadline, self.clock.expired()) => Failure::Deadline,
+        }
+    }
+
+    pub(super) fn scaled(&self, time: Duration) -> Duration {
+        time.mul_f64(self.settings.timeout_scale)
     }
 
     /// Fills `arriving` as it goes, so that what came before a time-out is kept.
     async fn exchange(
         &self,
         hop: &Hop<'_>,
-        tap: &Tap,
+        tap: &Arc<Tap>,
+        stopwatch: &Stopwatch,
         arriving: &mut Option<Arriving>,
     ) -> Result<End, Failure> {
         let started = Instant::now();
@@ -97,68 +149,30 @@ impl Client {
             self.fetcher.fetch(self.request(hop, tap)?).await.map_err(|error| error.0)?;
         let (arrived, body) = Arriving::begin(response, started.elapsed());
         let arriving = arriving.insert(arrived);
+        let (is_stream, until) = (arriving.received.head.is_stream(), hop.ask.until);
         if arriving.received.head.location().is_some()
-            || (hop.ask.until == Until::Headers && arriving.is_stream())
+            || hop.method() == Method::HEAD
+            || (until == Until::Headers && is_stream)
         {
             return Ok(End::Whole);
         }
-        // That a stream stays silent is a verdict, and so needs a time limit even in process.
-        if hop.ask.until == Until::FirstEvent
-            && arriving.is_stream()
-            && self.medium.reach != Reach::Network
-        {
-            return Ok(timeout(hop.time_left, arriving.read(body, hop.ask))
-                .await
-                .unwrap_or(End::TimedOut));
+        let reading = arriving.read(body, hop.ask, &self.manners.budget, stopwatch);
+        if until != Until::FirstEvent || !is_stream {
+            return Ok(reading.await);
         }
-        Ok(arriving.read(body, hop.ask).await)
-    }
-
-    fn request(&self, hop: &Hop<'_>, tap: &Tap) -> Result<Request, Failure> {
-        let mut request = Request::new(hop.ask.body.clone());
-        *request.method_mut() = hop.ask.method.clone();
-        *request.uri_mut() = uri_of(hop.url)?;
-        if hop.ask.is_grpc {
-            *request.version_mut() = http::Version::HTTP_2;
-        }
-
-        let headers = request.headers_mut();
-        *headers = hop.ask.headers.clone();
-        headers.entry(ACCEPT).or_insert(HeaderValue::from_static("*/*"));
-        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip, deflate, br"));
-        headers.insert(USER_AGENT, self.settings.user_agent(hop.ask.audience));
-        let is_bound_here = |origin: &Option<Url>| {
-            same_origin(hop.url, origin.as_ref().unwrap_or(&self.site.served))
-        };
-        let mut callers = http::HeaderMap::new();
-        for header in self
-            .headers
-            .iter()
-            .filter(|header| hop.with_callers_headers && is_bound_here(&header.origin))
-        {
-            // What a probe itself sends is part of the question that it asks.
-            if !hop.ask.headers.contains_key(&header.name) && header.name != ACCEPT {
-                callers.append(&header.name, header.value.clone());
-            }
-        }
-        headers.extend(callers);
-
-        let extensions = request.extensions_mut();
-        extensions.insert(tap.clone());
-        extensions.insert(self.playhead.clone());
-        #[cfg(feature = "reqwest")]
-        extensions.insert(self.pools.clone());
-        if hop.allow_private {
-            extensions.insert(AllowPrivate);
-        }
-        Ok(request)
+        // That an open stream stays silent is a verdict. It is had sooner, and even in process.
+        let limit = || self.scaled(hop.ask.timeout.max(lock(&hop.peer.known).slowest));
+        let silence = Stopwatch::default();
+        Ok(tokio::select! {
+            biased;
+            end = reading => end,
+            () = silence.run_out(limit) => End::TimedOut,
+        })
     }
 }
 
-/// A browser leaves a few characters in a URL that `http::Uri` wants escaped.
-fn uri_of(url: &Url) -> Result<http::Uri, Failure> {
-    let escaped = url.as_str().replace('`', "%60").replace('^', "%5E");
-    escaped.parse().map_err(|_| Failure::Policy("it cannot be put in an HTTP request".to_owned()))
+fn past_deadline() -> Withheld {
+    Withheld(Failure::Deadline, Some(Trouble::Deadline))
 }
 
 /// A recording keeps no more than this, and must lead to the same verdict.

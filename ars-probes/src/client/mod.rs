@@ -4,62 +4,69 @@
 mod answer;
 mod arriving;
 mod ask;
-mod clock;
+mod budget;
+mod control;
 mod decompress;
 mod events;
 mod hop;
 mod manners;
+mod peer;
+mod request;
+mod retry;
+mod services;
 mod sharing;
-pub(crate) mod tap;
+mod stopwatch;
+mod throttle;
+mod transcript;
+mod turn;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use url::Url;
+use http::Method;
+use tokio::sync::{Semaphore, SetOnce};
+use url::{Origin, Url};
 
-pub(crate) use self::answer::{Answer, End, Head, Received};
-pub(crate) use self::ask::{Ask, Audience, LARGEST_CAP, MAX_REDIRECTS, Until};
-use self::clock::Clock;
+use self::answer::Received;
+pub(crate) use self::answer::{Answer, Head};
+pub(crate) use self::ask::{Ask, Audience, MAX_REDIRECTS, Until};
 pub(crate) use self::decompress::codings;
 use self::hop::Hop;
 pub(crate) use self::manners::Manners;
-use self::manners::Turns;
+use self::peer::Peer;
 use self::sharing::InFlight;
+pub(crate) use crate::fetcher::LARGEST_CAP;
+pub(crate) use crate::fetcher::tap::End;
+use crate::fetcher::tap::{Session, Trouble};
 use crate::fetcher::{Failure, Fetcher, Medium, Reach, Timing};
-use crate::har::Playhead;
-use crate::header::{Header, Secrets};
-use crate::offload;
+use crate::header::Header;
+use crate::offload::clock::Clock;
 use crate::settings::Checked;
+use crate::site::secrets::Secrets;
 use crate::site::{Site, policy};
+use crate::text::clip;
+use crate::{ScanError, lock, offload};
 
-const LONGEST_BACK_OFF: Duration = Duration::from_secs(2);
-/// The wait after a 429 that names none.
-const USUAL_BACK_OFF: Duration = Duration::from_secs(1);
-
-/// How a request ended, after all its hops and any retry.
+/// How a request ended, after all its hops and tries.
 #[derive(Debug, Clone)]
 pub(crate) struct Outcome {
     pub(crate) result: Result<Arc<Answer>, Failure>,
-    /// The time that the site took. Waiting for a turn is not in it.
+    /// The time that the site took, over all tries. Waiting for a turn or a retry is not in it.
     pub(crate) took: Duration,
     /// Whether it ended at the first hop.
     pub(crate) direct: bool,
+    trouble: Option<Trouble>,
 }
 
 impl Outcome {
     pub(crate) fn unsent(failure: Failure) -> Self {
-        Self { result: Err(failure), took: Duration::ZERO, direct: true }
+        Self { result: Err(failure), took: Duration::ZERO, direct: true, trouble: None }
     }
 
-    /// Why nothing may be concluded from it, if that is so.
-    #[allow(dead_code)]
+    /// Why nothing may be concluded from it, if that is so. If not, even a failure is an answer.
     pub(crate) fn trouble(&self) -> Option<&'static str> {
-        match &self.result {
-            Ok(answer) if answer.status() == 429 => Some("the site throttled the scan (429)"),
-            Err(Failure::Deadline) => Some("the scan's deadline passed"),
-            _ => None,
-        }
+        self.trouble.map(Trouble::cause)
     }
 }
 
@@ -68,17 +75,17 @@ pub(crate) struct Client {
     pub(crate) site: Site,
     pub(crate) medium: Medium,
     pub(crate) settings: Arc<Checked>,
-    pub(crate) secrets: Secrets,
+    pub(crate) secrets: Arc<Secrets>,
     fetcher: Arc<dyn Fetcher>,
+    session: Arc<Session>,
     manners: Arc<Manners>,
     headers: Vec<Header>,
-    clock: Clock,
-    own_turns: Turns,
+    clock: Arc<Clock>,
+    peers: Mutex<HashMap<Origin, Arc<Peer>>>,
+    /// One for each request in flight, to whichever host.
+    sockets: Semaphore,
     in_flight: InFlight,
-    origin_answered: AtomicBool,
-    playhead: Playhead,
-    #[cfg(feature = "reqwest")]
-    pools: crate::fetcher::network::Pools,
+    local_failure: SetOnce<String>,
 }
 
 impl Client {
@@ -89,16 +96,16 @@ impl Client {
         settings: Arc<Checked>,
         manners: Arc<Manners>,
     ) -> Self {
+        let secrets = Arc::new(settings.secrets(&site.served, &headers));
         Self {
-            secrets: Secrets::of(&headers, &site.served),
+            session: Arc::new(Session::new(Arc::clone(&secrets), settings.connections_per_scan())),
             medium: fetcher.medium(),
-            clock: Clock::start(settings.deadline),
-            own_turns: Turns::new(manners.turns.limit),
+            clock: Arc::new(Clock::start(settings.deadline)),
+            peers: Mutex::default(),
+            sockets: Semaphore::new(settings.connections_per_scan()),
             in_flight: InFlight::default(),
-            origin_answered: AtomicBool::new(false),
-            playhead: Playhead::default(),
-            #[cfg(feature = "reqwest")]
-            pools: Default::default(),
+            local_failure: SetOnce::new(),
+            secrets,
             site,
             settings,
             fetcher,
@@ -109,7 +116,7 @@ impl Client {
 
     /// Whether any request to the site's origin has had an answer.
     pub(crate) fn origin_answered(&self) -> bool {
-        self.origin_answered.load(Ordering::Relaxed)
+        lock(&self.home().known).has_answered
     }
 
     /// Ends when the scan's deadline passes.
@@ -117,13 +124,21 @@ impl Client {
         self.clock.expired().await;
     }
 
-    /// Runs a scan's gathering.
-    #[allow(dead_code)]
+    /// Runs a scan's gathering, and gives it up if our own side stays down.
     pub(crate) async fn watch<T>(
         &self,
         gathering: impl Future<Output = T>,
-    ) -> Result<T, crate::ScanError> {
-        Ok(gathering.await)
+    ) -> Result<T, ScanError> {
+        let gathered = tokio::select! {
+            biased;
+            _ = self.local_failure.wait() => None,
+            gathered = self.clock.time(gathering) => Some(gathered),
+        };
+        gathered.filter(|_| self.local_failure.get().is_none()).ok_or_else(|| {
+            let mut cause = self.local_failure.get().cloned().unwrap_or_default();
+            self.secrets.mask(&mut cause);
+            ScanError::LocalFailure { cause: clip(&cause, 300) }
+        })
     }
 
     pub(crate) async fn send(&self, ask: &Ask) -> Outcome {
@@ -133,43 +148,20 @@ impl Client {
             ));
         }
         // A replay answers each request as it was answered then, whatever overlaps now.
-        if ask.method == http::Method::GET && !ask.is_sample && !self.medium.replayed {
-            self.in_flight
-                .share(ask, self.time_limit(ask), || Box::pin(self.retry_if_throttled(ask)))
-                .await
+        if ask.method != Method::GET || ask.is_sample || self.medium.replayed {
+            Box::pin(self.follow_redirects(ask)).await
+        } else if ask.audience == Audience::Service {
+            Box::pin(self.ask_service(ask)).await
         } else {
-            Box::pin(self.retry_if_throttled(ask)).await
+            self.in_flight.share(ask, || Box::pin(self.follow_redirects(ask))).await
         }
-    }
-
-    fn time_limit(&self, ask: &Ask) -> Duration {
-        ask.timeout.mul_f64(self.settings.timeout_scale)
-    }
-
-    async fn retry_if_throttled(&self, ask: &Ask) -> Outcome {
-        let first = self.follow_redirects(ask).await;
-        let Some(asked) =
-            first.result.as_ref().ok().and_then(|answer| answer.back_off()).filter(|_| ask.retries)
-        else {
-            return first;
-        };
-        let asked = asked.map(|wait| wait.min(LONGEST_BACK_OFF));
-        if !self.medium.replayed {
-            let _ =
-                tokio::time::timeout(asked.unwrap_or(USUAL_BACK_OFF), self.clock.expired()).await;
-        }
-        if self.clock.has_expired() {
-            return first;
-        }
-        let second = self.follow_redirects(ask).await;
-        Outcome { took: first.took + asked.unwrap_or_default() + second.took, ..second }
     }
 
     async fn follow_redirects(&self, ask: &Ask) -> Outcome {
         let start = self.site.to_served(ask.url.clone());
         let mut url = start.clone();
-        let mut timing = Timing::default();
-        let mut with_callers_headers = true;
+        let (mut timing, mut earlier, mut trouble) = (Timing::default(), Duration::ZERO, None);
+        let (mut with_callers_headers, mut is_see_other) = (true, false);
         let mut redirects = 0;
         let result = loop {
             with_callers_headers &= policy::same_origin(&url, &start);
@@ -177,24 +169,25 @@ impl Client {
                 Ok(allow_private) => allow_private,
                 Err(failure) => break Err(failure),
             };
-            let time_left = self.time_limit(ask).saturating_sub(timing.total());
-            let (received, took) = self
-                .hop(&Hop { ask, url: &url, time_left, allow_private, with_callers_headers })
-                .await;
-            timing =
-                Timing { wait: timing.total().saturating_add(took.wait), receive: took.receive };
-            let received = match received {
+            let hop = Hop {
+                ask,
+                url: &url,
+                peer: &self.peer(&url, ask.audience),
+                is_first: redirects == 0,
+                is_see_other,
+                allow_private,
+                with_callers_headers,
+            };
+            let (tried, fate) = self.persist(&hop).await;
+            let Timing { wait, receive } = tried.timing;
+            timing = Timing { wait: timing.total().saturating_add(wait), receive };
+            (earlier, trouble) = (earlier.saturating_add(fate.earlier), fate.trouble);
+            let received = match tried.result {
                 Ok(received) => received,
                 Err(failure) => break Err(failure),
             };
-            self.origin_answered
-                .fetch_or(policy::same_origin(&url, &self.site.served), Ordering::Relaxed);
-            match received
-                .head
-                .location()
-                .filter(|_| redirects < ask.max_redirects)
-                .map(|location| self.next_hop(&url, &location))
-            {
+            let location = received.head.location().filter(|_| redirects < ask.max_redirects);
+            match location.map(|location| self.next_hop(&url, &location)) {
                 Some(Ok(next)) => url = next,
                 Some(Err(failure)) => break Err(failure),
                 None => {
@@ -208,9 +201,11 @@ impl Client {
                     ));
                 }
             }
+            is_see_other |= received.head.status == 303 && ask.method != Method::HEAD;
             redirects += 1;
         };
-        Outcome { result, took: timing.total(), direct: redirects == 0 }
+        let took = timing.total().saturating_add(earlier);
+        Outcome { result, took, direct: redirects == 0, trouble }
     }
 
     fn next_hop(&self, from: &Url, location: &str) -> Result<Url, Failure> {
@@ -254,12 +249,15 @@ impl Client {
         redirects: usize,
         timing: Timing,
     ) -> Answer {
-        let Received { head, body, end, event } = received;
+        let Received { head, body, end, event, share } = received;
         let (size, is_binary) = (body.len(), ask.is_grpc);
         // Checking UTF-8 is some thirty times quicker than parsing.
         let (head, text, binary) = offload::parse(size / 32, move || {
-            let (text, binary) =
-                if is_binary { (String::new(), body) } else { (head.decode(&body), Vec::new()) };
+            let (text, binary) = if is_binary {
+                (String::new(), body)
+            } else {
+                (head.decode_owned(body), Vec::new())
+            };
             (head, text, binary)
         })
         .await;
@@ -274,6 +272,7 @@ impl Client {
             end,
             event,
             timing,
+            _share: share,
         }
     }
 }

@@ -8,15 +8,21 @@ use http::HeaderValue;
 use tokio::sync::OnceCell;
 
 use super::Outcome;
-use super::answer::End;
 use super::ask::{Ask, Audience};
+use crate::fetcher::tap::End;
 use crate::lock;
 
 /// The URL, the `Accept` header, and whether it goes out as a browser's would.
 type Key = (String, Option<HeaderValue>, bool);
 
-/// An outcome, and the time limit and cap under which it was had.
-type Shared = OnceCell<(Outcome, Duration, usize)>;
+/// The time-out, the cap, the most redirects, and whether the host is guessed.
+type Terms = (Duration, usize, usize, bool);
+
+fn terms(ask: &Ask) -> Terms {
+    (ask.timeout, ask.cap, ask.max_redirects, ask.is_host_guessed)
+}
+
+type Shared = OnceCell<(Outcome, Terms)>;
 
 /// Holds no answer itself: that lives only as long as a request is waiting for it.
 #[derive(Default)]
@@ -26,19 +32,18 @@ impl InFlight {
     pub(super) async fn share<F: Future<Output = Outcome>>(
         &self,
         ask: &Ask,
-        time_limit: Duration,
         send: impl Fn() -> F,
     ) -> Outcome {
         let shared = self.join(ask);
-        let (outcome, their_limit, their_cap) =
-            shared.get_or_init(|| async { (send().await, time_limit, ask.cap) }).await;
-        // Under other limits, it serves only if this request's own would have ended the same way.
-        let in_time = outcome.took <= time_limit;
-        let serves = (*their_limit, *their_cap) == (time_limit, ask.cap)
-            || outcome
-                .result
-                .as_ref()
-                .is_ok_and(|answer| in_time && answer.end == End::Whole && answer.size <= ask.cap);
+        let (outcome, theirs) = shared.get_or_init(|| async { (send().await, terms(ask)) }).await;
+        // On other terms, it serves only if this request's own would have ended the same way.
+        let serves = *theirs == terms(ask)
+            || (outcome.direct || theirs.2 == ask.max_redirects)
+                && outcome.result.as_ref().is_ok_and(|answer| {
+                    answer.end == End::Whole
+                        && answer.size <= ask.cap
+                        && answer.head.location().is_none()
+                });
         if serves {
             return outcome.clone();
         }

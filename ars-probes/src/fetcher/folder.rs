@@ -9,7 +9,7 @@ use url::Url;
 
 use super::routes::not_found;
 use super::{Failure, FetchError, Fetcher, Fetching, Medium, Request, Response};
-use crate::client::LARGEST_CAP;
+use crate::fetcher::LARGEST_CAP;
 use crate::offload::blocking;
 use crate::site::folder_of;
 

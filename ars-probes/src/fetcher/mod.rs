@@ -3,11 +3,13 @@
 mod body;
 mod contract;
 pub(crate) mod folder;
+pub(crate) mod har;
 #[cfg(feature = "reqwest")]
-pub(crate) mod network;
+mod network;
 mod routes;
 #[cfg(feature = "tower")]
 mod service;
+pub(crate) mod tap;
 
 use std::pin::Pin;
 use std::sync::Arc;
@@ -18,13 +20,16 @@ pub use http;
 
 pub use self::body::Body;
 pub use self::contract::{ContractBreach, check_contract};
+pub use self::har::{HarError, Recorder, Replay};
 #[cfg(feature = "reqwest")]
 pub use self::network::HttpFetcher;
 pub use self::routes::Routes;
 #[cfg(feature = "tower")]
 pub use self::service::ServiceFetcher;
-pub use crate::har::{HarError, Recorder, Replay};
 pub use crate::site::address::is_public_address;
+
+/// The cap on an OpenAPI document, and so on anything.
+pub(crate) const LARGEST_CAP: usize = 12_000_000;
 
 /// What a [`Fetcher`] is asked. Its URI is absolute.
 pub type Request = http::Request<Bytes>;
@@ -115,7 +120,7 @@ impl FetchError {
         Self(Failure::PrivateAddress)
     }
 
-    /// The connection or the TLS handshake failed, or the server hung up. The thing counts as absent.
+    /// The connection or the TLS handshake failed, or the server hung up. The scan tries again.
     pub fn no_answer(cause: impl std::fmt::Display) -> Self {
         Self(Failure::NoAnswer(cause.to_string()))
     }

@@ -5,7 +5,10 @@ mod limits;
 mod policy;
 mod politeness;
 mod recording;
+mod services;
+mod sockets;
 mod staging;
+mod weather;
 
 use ars_probes::fetcher::Fetcher;
 use ars_probes::{Probe, Prober, ScanError, Settings, Target};

@@ -108,12 +108,12 @@ async fn a_recording_of_format_1_replays_however_an_editor_saved_it() {
 #[test]
 fn a_file_that_cannot_be_replayed_is_named_with_the_cause() {
     let folder = TempDir::new().unwrap();
-    let newer = r#"{"log": {"_ars": {"formatVersion": 2}, "entries": 7}}"#;
+    let newer = r#"{"log": {"_ars": {"formatVersion": 3}, "entries": 7}}"#;
     let cases = [
         ("missing.har", None, "cannot be read"),
         ("page.har", Some("<html>"), "is not a HAR file"),
         ("card.har", Some(r#"{"score": 60}"#), "is not a HAR file"),
-        ("newer.har", Some(newer), "format version 2"),
+        ("newer.har", Some(newer), "format version 3"),
     ];
     for (name, text, cause) in cases {
         let path = folder.path().join(name);

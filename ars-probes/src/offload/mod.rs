@@ -1,5 +1,11 @@
 //! Keeps slow, synchronous work off the runtime's own threads.
 
+pub(crate) mod clock;
+
+use std::sync::LazyLock;
+
+use tokio::sync::Semaphore;
+
 /// Below this many bytes, parsing is quicker than handing over to another thread.
 const INLINE_BYTES: usize = 32_000;
 
@@ -20,7 +26,14 @@ pub(crate) async fn parse<T: Send + 'static>(
     bytes: usize,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> T {
-    if bytes < INLINE_BYTES { work() } else { blocking(work).await }
+    // More at once would finish no sooner, take more memory, and starve the threads that do I/O.
+    static PROCESSORS: LazyLock<Semaphore> =
+        LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)));
+    if bytes < INLINE_BYTES {
+        return work();
+    }
+    let _processor = clock::off_the_clock(PROCESSORS.acquire()).await;
+    blocking(work).await
 }
 
 struct AbortOnDrop(tokio::task::AbortHandle);

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::client::End;
+use crate::fetcher::tap::{End, Trouble};
 use crate::fetcher::{Connection, Failure, Reach};
 
-/// The version of what is under `_ars`.
-pub(super) const FORMAT_VERSION: u32 = 1;
+/// The version of what is under `_ars`. Version 1 did not say what the scan made of each try.
+pub(super) const FORMAT_VERSION: u32 = 2;
 /// HAR's value for a size that is not known.
 pub(super) const UNKNOWN_SIZE: i64 = -1;
 
@@ -63,7 +63,7 @@ pub(super) struct Entry {
 pub(super) struct Nothing {}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct EntryNotes {
     pub(super) variant: String,
     /// Why there was no answer. The status is then 0, as browsers write it.
@@ -71,6 +71,14 @@ pub(super) struct EntryNotes {
     pub(super) failure: Option<Failure>,
     pub(super) end: End,
     pub(super) connection: Connection,
+    /// It was tried again or only served as a control, so a replay passes over it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) set_aside: bool,
+    /// The milliseconds that the site took over the tries before this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) earlier: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) trouble: Option<Trouble>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
-//! A scan's deadline, which stands still while the scan waits for others.
+//! A scan's deadline, which stands still while the scan waits for other scans or the processor.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -10,7 +10,19 @@ use crate::lock;
 /// How often a clock that stands still is looked at again, at most.
 const RECHECK: Duration = Duration::from_millis(20);
 
-pub(super) struct Clock(Mutex<State>);
+tokio::task_local! {
+    /// The clock of the scan that is being polled.
+    static RUNNING: Arc<Clock>;
+}
+
+/// Waits for something that scans share, with the clock of the scan that asks standing still.
+pub(crate) async fn off_the_clock<T>(wait: impl Future<Output = T>) -> T {
+    let clock = RUNNING.try_with(Arc::clone).ok();
+    let _pause = clock.as_deref().map(Clock::pause);
+    wait.await
+}
+
+pub(crate) struct Clock(Mutex<State>);
 
 struct State {
     /// What was left at `since`.
@@ -26,18 +38,18 @@ impl State {
 }
 
 /// The clock stands still while one of these lives.
-pub(super) struct Pause<'a>(&'a Clock);
+pub(crate) struct Pause<'a>(&'a Clock);
 
 impl Clock {
-    pub(super) fn start(deadline: Duration) -> Self {
+    pub(crate) fn start(deadline: Duration) -> Self {
         Self(Mutex::new(State { left: deadline, since: Instant::now(), pauses: 0 }))
     }
 
-    pub(super) fn has_expired(&self) -> bool {
-        lock(&self.0).left().is_zero()
+    pub(crate) fn left(&self) -> Duration {
+        lock(&self.0).left()
     }
 
-    pub(super) async fn expired(&self) {
+    pub(crate) async fn expired(&self) {
         loop {
             let wait = match &*lock(&self.0) {
                 state if state.left().is_zero() => return,
@@ -48,7 +60,12 @@ impl Clock {
         }
     }
 
-    pub(super) fn pause(&self) -> Pause<'_> {
+    /// Runs `scan` as the one whose clock this is.
+    pub(crate) fn time<F: Future>(self: &Arc<Self>, scan: F) -> impl Future<Output = F::Output> {
+        RUNNING.scope(Arc::clone(self), scan)
+    }
+
+    pub(crate) fn pause(&self) -> Pause<'_> {
         self.count_pauses(|pauses| pauses + 1);
         Pause(self)
     }

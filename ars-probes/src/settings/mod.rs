@@ -1,23 +1,30 @@
 //! What a caller can set, and the same once it has been checked.
 
+mod agents;
+mod services;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use ars_registry::{Archetype, Rubric};
-use http::HeaderValue;
 use url::Url;
 
-use crate::client::Audience;
+use self::agents::Agents;
+pub use self::services::Service;
+use self::services::USUAL_INTERVAL;
 use crate::search::SearchProvider;
 use crate::site::domain::Suffixes;
 use crate::site::policy;
+use crate::site::secrets::Secrets;
 use crate::{Header, Progress, SettingsError};
 
-const BROWSER: &str = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 \
-    (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
-const OURSELVES: &str =
-    concat!("ars/", env!("CARGO_PKG_VERSION"), " (an independent Agent Readiness Score scanner)");
+/// The connections that a scan may have beyond those to one host.
+const CONNECTIONS_ELSEWHERE: usize = 12;
+/// For look-ups, connections that are closing, and a second try over IPv4 beside a slow one.
+const SPARE_DESCRIPTORS: usize = 8;
+/// No scan has this many requests to send.
+const MOST_REQUESTS_PER_HOST: usize = 1_000_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 type ProgressListener = Arc<dyn Fn(&Progress<'_>) + Send + Sync>;
@@ -38,6 +45,9 @@ pub struct Settings {
     pub headers: Vec<Header>,
     /// Replaces the browser's User-Agent that sites get, and the scanner's that services get.
     pub user_agent: Option<String>,
+    /// A URL or an email address at which whoever runs the scans can be reached. It goes into the
+    /// scanner's own User-Agent, and Wikidata then allows 200 requests a minute in place of 10.
+    pub contact: Option<String>,
     /// How long a scan may take: 40 s. What is unanswered then is skip.
     pub deadline: Duration,
     /// Multiplies every request's time-out: 1.
@@ -47,6 +57,7 @@ pub struct Settings {
     /// Whether outside services are asked: yes. If not, their checks are skip.
     pub outside_services: bool,
     /// The least time between requests to one service, over all scans, after a burst of ten: 1/3 s.
+    /// Wikidata's limit for each minute holds as well, unless this is set shorter than that default.
     pub service_interval: Duration,
     /// Other places to find the outside services. They may be private.
     pub service_urls: BTreeMap<Service, String>,
@@ -77,11 +88,12 @@ impl Default for Settings {
             public_url: None,
             headers: Vec::new(),
             user_agent: None,
+            contact: None,
             deadline: Duration::from_secs(40),
             timeout_scale: 1.0,
             requests_per_host: 12,
             outside_services: true,
-            service_interval: Duration::from_secs(1) / 3,
+            service_interval: USUAL_INTERVAL,
             service_urls: BTreeMap::new(),
             latency_check: true,
             tool_call: true,
@@ -105,34 +117,6 @@ impl std::fmt::Debug for Settings {
     }
 }
 
-/// An outside service that is asked about the site's brand or domain.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Service {
-    /// The base URL of Wikidata.
-    Wikidata,
-    /// The URL of an npm package's manifest, with `{name}` for the package.
-    NpmManifest,
-    /// The base URL of the MCP Registry.
-    McpRegistry,
-    /// The base URL of skills.sh.
-    Skills,
-    /// The URL of a DNS-over-HTTPS JSON API.
-    Dns,
-}
-
-impl Service {
-    pub(crate) fn default_url(self) -> &'static str {
-        match self {
-            Self::Wikidata => "https://www.wikidata.org",
-            Self::NpmManifest => "https://cdn.jsdelivr.net/npm/{name}/package.json",
-            Self::McpRegistry => "https://registry.modelcontextprotocol.io",
-            Self::Skills => "https://skills.sh",
-            Self::Dns => "https://dns.google/resolve",
-        }
-    }
-}
-
 /// A request that sees more, but that a site's owner should agree to first.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -153,7 +137,7 @@ pub(crate) struct Checked {
     pub(crate) public: Option<Url>,
     pub(crate) suffixes: Suffixes,
     pub(crate) grpc_endpoint: Option<Url>,
-    custom_agent: Option<HeaderValue>,
+    pub(crate) agents: Agents,
 }
 
 impl std::ops::Deref for Checked {
@@ -192,6 +176,7 @@ impl Checked {
             "must be three or more",
         )?;
         settings.deadline = settings.deadline.min(LONGEST_WAIT);
+        settings.requests_per_host = settings.requests_per_host.min(MOST_REQUESTS_PER_HOST);
 
         for (service, url) in &settings.service_urls {
             let setting = format!("the URL of {service:?}");
@@ -207,7 +192,6 @@ impl Checked {
             _ => None,
         });
         let public = settings.public_url.as_deref().map(policy::normalise);
-        let custom_agent = settings.user_agent.as_deref().map(HeaderValue::from_str);
         Ok(Self {
             public: public.transpose().map_err(|error| {
                 SettingsError::new("the public URL", format!("is wrong: {error}"))
@@ -217,16 +201,33 @@ impl Checked {
                 .take()
                 .map_or_else(|| Ok(Suffixes::default()), |list| Suffixes::parse(&list))?,
             grpc_endpoint: grpc_endpoint.transpose()?,
-            custom_agent: custom_agent
-                .transpose()
-                .map_err(|_| SettingsError::new("the User-Agent", "has a control character"))?,
+            agents: Agents::new(&settings)?,
             settings,
         })
     }
 
-    pub(crate) fn user_agent(&self, audience: Audience) -> HeaderValue {
-        let usual = if audience == Audience::Site { BROWSER } else { OURSELVES };
-        self.custom_agent.clone().unwrap_or(HeaderValue::from_static(usual))
+    /// What a scan of `target` with these `headers` must not show.
+    pub(crate) fn secrets(&self, target: &Url, headers: &[Header]) -> Secrets {
+        let mut secrets = Secrets::of_target(target);
+        self.public.iter().for_each(|url| secrets.add_query(url));
+        for url in self.service_urls.values().filter_map(|url| Url::parse(url).ok()) {
+            secrets.add_service(&url);
+        }
+        for Header { name, value, .. } in headers {
+            secrets.add_header(name.as_str(), &String::from_utf8_lossy(value.as_bytes()));
+        }
+        secrets
+    }
+}
+
+impl Settings {
+    /// The most file descriptors that one scan holds: its connections and its name look-ups.
+    pub fn descriptors_per_scan(&self) -> usize {
+        self.connections_per_scan().saturating_add(SPARE_DESCRIPTORS)
+    }
+
+    pub(crate) fn connections_per_scan(&self) -> usize {
+        self.requests_per_host.saturating_add(CONNECTIONS_ELSEWHERE)
     }
 }
 

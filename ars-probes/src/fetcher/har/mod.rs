@@ -2,16 +2,17 @@
 
 mod format;
 mod record;
-mod redact;
 mod replay;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::record::Recorder;
+pub(crate) use self::record::{Heard, Journal, Transcript};
 pub(crate) use self::replay::Playhead;
 pub use self::replay::Replay;
-use crate::client::tap::Tap;
 use crate::fetcher::Request;
+use crate::fetcher::tap::Tap;
 
 /// A recording that cannot be read or written. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +34,7 @@ const SAMPLE: &str = "sample";
 /// Tells apart requests that match alike but were made for different ends, such as a page read
 /// whole and the same page checked as a link. Their order differs from one scan to the next.
 fn variant_of(request: &Request) -> String {
-    let tap = request.extensions().get::<Tap>().map(|tap| &*tap.0);
+    let tap = request.extensions().get::<Arc<Tap>>();
     match tap {
         Some(tap) if tap.is_sample => SAMPLE.to_owned(),
         Some(tap) if request.body().is_empty() => {
