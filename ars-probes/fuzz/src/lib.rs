@@ -22,16 +22,25 @@ use self::parse::robots::Access;
 
 /// A crawler is blocked only by a Disallow line, and the kind of line ending changes nothing.
 pub fn robots(text: &str) {
-    let access = |text: &str| parse::robots::parse(text, ["GPTBot", "A"]).access;
+    let access = |text: &str| {
+        let file = parse::robots::RobotsTxt::parse(text);
+        [("GPTBot", "/"), ("A", "/docs/a%20b.md?c")].map(|(agent, path)| file.access(agent, path))
+    };
     let lines: Vec<_> = text::lines(text).collect();
     for access in access(text) {
         if let Access::Blocked { line } = access {
-            assert!(lines[line - 1].trim().to_ascii_lowercase().starts_with("disallow"));
+            assert!(lines[line - 1].to_ascii_lowercase().contains("disallow"));
         }
     }
     for ending in ["\n", "\r", "\r\n"] {
         assert_eq!(access(&lines.join(ending)), access(text));
     }
+}
+
+/// No more locations are kept than were asked for, and none is blank.
+pub fn sitemap(text: &str) {
+    let locations = parse::sitemap::parse(text.as_bytes(), 3).unwrap_or_default().locations;
+    assert!(locations.len() <= 3 && locations.iter().all(|it| !it.href.trim().is_empty()));
 }
 
 /// Links that are written out read back the same, whatever is quoted beside them.
@@ -80,7 +89,8 @@ pub fn openapi(text: &str) {
 
 /// Reading ends, with no panic.
 pub fn html(text: &str) {
-    parse::html::is_soft_404(text);
+    parse::not_found::says_so(text);
+    parse::likeness::is_same_answer(text, "", ["/a", "/a/b"]);
     let _past_a_limit = parse::html::read(text, true);
 }
 

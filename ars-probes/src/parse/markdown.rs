@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::html::{CodeBlocks, Link, MAX_LINKS};
+use super::html::{CodeBlocks, Link, MAX_LINKS, is_html};
 use crate::text::{lines, pattern};
 
 /// The destination of each inline link and image, in order.
@@ -21,20 +21,40 @@ pub(crate) fn has_title(text: &str) -> bool {
     lines(text).any(|line| line.starts_with("# "))
 }
 
-/// The line of a code fence that is never closed, going by the start of each line alone.
+/// Whether the first line with any text is a title.
+pub(crate) fn opens_with_title(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+        .strip_prefix('#')
+        .is_some_and(|rest| rest.starts_with([' ', '\t']))
+}
+
+/// The YAML front matter, which may be empty, and what follows it.
+pub(crate) fn split_front_matter(text: &str) -> (&str, &str) {
+    let found = pattern!(r"(?s)^\s*---[ \t]*\r?\n([\w#].*?)\n---[ \t]*(?:\r?\n|$)").find(text);
+    text.split_at(found.map_or(0, |found| found.end()))
+}
+
+/// The source of the first heading outside quotes, if it is near the start.
+pub(crate) fn first_heading(text: &str) -> Option<&str> {
+    let start = &text[..text.floor_char_boundary(4_000)];
+    let mut events = Parser::new(start).into_offset_iter();
+    let mut quoted_until = 0;
+    events.find_map(|(event, range)| match event {
+        Event::Start(Tag::BlockQuote(_)) => {
+            quoted_until = quoted_until.max(range.end);
+            None
+        }
+        Event::Start(Tag::Heading { .. }) if range.start >= quoted_until => {
+            lines(&start[range]).next().map(|line| line.trim_matches(['#', ' ', '\t']))
+        }
+        _ => None,
+    })
+}
+
+/// The line of a code fence that is never closed. What an HTML page shows as text is no fence.
 pub(crate) fn unclosed_fence(text: &str) -> Option<usize> {
-    if !text.contains("```") && !text.contains("~~~") {
-        return None;
-    }
-    let mut open = None;
-    for (number, line) in (1..).zip(lines(text)) {
-        open = match (open, fence_of(line)) {
-            (None, Some(fence)) => Some((fence, number)),
-            (Some((opening, _)), Some(fence)) if closes(opening, fence) => None,
-            (open, _) => open,
-        };
-    }
-    open.map(|(_, number)| number)
+    let has_fences = (text.contains("```") || text.contains("~~~")) && !is_html(text);
+    has_fences.then(|| MarkdownOutline::read(text).unclosed_fence).flatten()
 }
 
 fn fence_of(line: &str) -> Option<&str> {
@@ -111,7 +131,12 @@ impl MarkdownOutline {
             end += line.len();
             while code_ranges.next_if(|range| range.end <= start).is_some() {}
             let is_code = code_ranges.peek().is_some_and(|range| range.start < end);
-            let row = if is_code || !line.contains('|') {
+            // Under a header of one cell, the delimiter row needs no pipe.
+            let is_bare_delimiter = columns.is_none()
+                && !above.is_empty()
+                && cells(above) == 1
+                && pattern!(r"^\s*:?-+:?\s*$").is_match(line);
+            let row = if is_code || !(line.contains('|') || is_bare_delimiter) {
                 ""
             } else {
                 line.trim().trim_start_matches(['>', ' '])
@@ -165,6 +190,18 @@ mod tests {
     }
 
     #[test]
+    fn what_html_shows_as_text_is_no_fence() {
+        assert_eq!(unclosed_fence("<!doctype html><pre>```sh\nls\n```\n</pre>"), None);
+        assert_eq!(unclosed_fence("```inline``` is no fence\n"), None);
+    }
+
+    #[test]
+    fn white_space_may_come_before_a_title() {
+        assert!(opens_with_title("\u{feff}\r\n  # Acme") && opens_with_title("#\tAcme"));
+        assert!(!opens_with_title("## Acme") && !opens_with_title("Hi\n# Acme"));
+    }
+
+    #[test]
     fn the_outline_sees_an_open_fence_inside_a_list() {
         assert_eq!(MarkdownOutline::read("- a\n\n  ```sh\n  ls\n  ```\n").unclosed_fence, None);
         assert_eq!(MarkdownOutline::read("> ```\r\n> ls\r\n> ```\r\n").unclosed_fence, None);
@@ -185,6 +222,8 @@ mod tests {
             "| a | b |\n|---|:-:|\n| x \\| y | z |\n\n```\n|a|\n|-|\n|1|2|\n```\n",
         );
         assert_eq!((good.tables, good.ragged_row), (1, None));
+        assert_eq!(MarkdownOutline::read("| a |\n---\n| 1 | 2 |\n").ragged_row, Some(3));
+        assert_eq!(MarkdownOutline::read("a | b\n---\n").tables, 0);
         assert_eq!(MarkdownOutline::read("a | b\n--|--\n1 | 2\n1 | 2 | 3\n").ragged_row, Some(4));
     }
 }

@@ -1,13 +1,16 @@
-//! robots.txt, by RFC 9309: whether each crawler may read the site as a whole.
+//! robots.txt, by RFC 9309: whether a crawler may read a path, and which line says so.
 
+use std::fmt::Write;
+
+use super::content_signal::{self, Signals};
 use crate::text::lines;
 
 const MAX_SITEMAPS: usize = 1_000;
 
-/// What the file says to one crawler.
+/// What the file says to one crawler about one path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
-    /// No group applies to it.
+    /// No group applies to it, so it may read anything.
     Uncovered,
     Allowed,
     /// Shut out by the rule on this line.
@@ -16,84 +19,148 @@ pub(crate) enum Access {
     },
 }
 
-#[derive(Debug)]
-pub(crate) struct RobotsFile<const N: usize> {
-    /// For each crawler that was asked about, in order.
-    pub(crate) access: [Access; N],
-    /// The line of the first content signal.
+#[derive(Debug, Default)]
+pub(crate) struct RobotsTxt {
+    groups: Vec<Group>,
+    /// The line of the first content signal, for any crawler.
     pub(crate) content_signal: Option<usize>,
+    /// The signals for `*`, and those before any group.
+    pub(crate) signals: Signals,
     pub(crate) sitemaps: Vec<String>,
 }
 
-/// A rule for every path. The derived order is precedence: the longer pattern, then Allow.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Default)]
+struct Group {
+    agents: Vec<String>,
+    rules: Vec<Rule>,
+}
+
+#[derive(Debug)]
 struct Rule {
-    pattern_length: usize,
+    /// Escaped as paths are, but for its `*` and a final `$`.
+    pattern: String,
     allows: bool,
     line: usize,
 }
 
-/// What the groups that name one agent add up to.
-#[derive(Debug, Clone, Copy, Default)]
-struct Groups {
-    named: bool,
-    in_current_group: bool,
-    winner: Option<Rule>,
-}
-
-pub(crate) fn parse<const N: usize>(text: &str, crawlers: [&str; N]) -> RobotsFile<N> {
-    let mut named = [Groups::default(); N];
-    let mut everyone = Groups::default();
-    let (mut content_signal, mut sitemaps) = (None, Vec::new());
-    let mut in_run_of_agents = false;
-
-    for (line, content) in (1..).zip(lines(text)) {
-        let content = content.split('#').next().unwrap_or_default();
-        if content_signal.is_none() && is_content_signal(content) {
-            content_signal = Some(line);
+impl RobotsTxt {
+    pub(crate) fn parse(text: &str) -> Self {
+        let mut file = Self::default();
+        let mut in_run_of_agents = false;
+        // A signal ends a run of agents for signals alone: to RFC 9309 it is an unknown line.
+        let (mut signals_are_for_all, mut in_run_for_signals) = (true, false);
+        for (line, content) in (1..).zip(lines(text.trim_start_matches('\u{feff}'))) {
+            let content = content.split('#').next().unwrap_or_default();
+            if file.content_signal.is_none() && is_content_signal(content) {
+                file.content_signal = Some(line);
+            }
+            let Some((field, value)) = content.split_once(':') else { continue };
+            let value = value.trim();
+            match field.trim().to_ascii_lowercase().as_str() {
+                "user-agent" => {
+                    let mut words = value.split(|c: char| c == '/' || c.is_whitespace());
+                    let agent = words.next().unwrap_or_default();
+                    if !in_run_of_agents {
+                        file.groups.push(Group::default());
+                    }
+                    if let Some(group) = file.groups.last_mut() {
+                        group.agents.push(agent.to_owned());
+                    }
+                    signals_are_for_all =
+                        agent == "*" || (in_run_for_signals && signals_are_for_all);
+                    (in_run_of_agents, in_run_for_signals) = (true, true);
+                }
+                field @ ("allow" | "disallow") => {
+                    (in_run_of_agents, in_run_for_signals) = (false, false);
+                    if let Some(group) = file.groups.last_mut().filter(|_| !value.is_empty()) {
+                        group.rules.push(Rule::new(value, field == "allow", line));
+                    }
+                }
+                "content-signal" => {
+                    in_run_for_signals = false;
+                    if signals_are_for_all {
+                        content_signal::read_into(&mut file.signals, value);
+                    }
+                }
+                "sitemap" if !value.is_empty() && file.sitemaps.len() < MAX_SITEMAPS => {
+                    file.sitemaps.push(value.to_owned());
+                }
+                _ => {}
+            }
         }
-        let Some((field, value)) =
-            content.split_once(':').map(|(field, value)| (field.trim(), value.trim()))
-        else {
-            continue;
+        file
+    }
+
+    /// Whether `crawler` may read `path`, which has its query if there is one.
+    pub(crate) fn access(&self, crawler: &str, path: &str) -> Access {
+        let is_named = |name: &&str| self.groups_of(name).next().is_some();
+        let Some(name) = [crawler, "*"].into_iter().find(is_named) else {
+            return Access::Uncovered;
         };
-        let agents = named.iter_mut().zip(crawlers).chain([(&mut everyone, "*")]);
-        if field.eq_ignore_ascii_case("user-agent") {
-            let agent =
-                value.split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or_default();
-            for (groups, name) in agents {
-                groups.in_current_group = (in_run_of_agents && groups.in_current_group)
-                    || agent.eq_ignore_ascii_case(name);
-                groups.named |= groups.in_current_group;
+        let escaped = escaped(path).replace('*', "%2A");
+        let rules = self.groups_of(name).flat_map(|group| &group.rules);
+        let winner = rules
+            .filter(|rule| rule.matches(&escaped))
+            .max_by_key(|rule| (rule.pattern.len(), rule.allows));
+        match winner {
+            Some(rule) if !rule.allows && path != "/robots.txt" => {
+                Access::Blocked { line: rule.line }
             }
-            in_run_of_agents = true;
-        } else if field.eq_ignore_ascii_case("allow") || field.eq_ignore_ascii_case("disallow") {
-            in_run_of_agents = false;
-            let rule = Rule {
-                pattern_length: value.len(),
-                allows: field.eq_ignore_ascii_case("allow"),
-                line,
-            };
-            for (groups, _) in
-                agents.filter(|(groups, _)| groups.in_current_group && fits_every_path(value))
-            {
-                groups.winner = groups.winner.max(Some(rule));
-            }
-        } else if field.eq_ignore_ascii_case("sitemap") && sitemaps.len() < MAX_SITEMAPS {
-            sitemaps.push(value.to_owned());
+            _ => Access::Allowed,
         }
     }
 
-    let access = named.map(|own| match if own.named { own } else { everyone } {
-        Groups { named: false, .. } => Access::Uncovered,
-        Groups { winner: Some(Rule { allows: false, line, .. }), .. } => Access::Blocked { line },
-        _ => Access::Allowed,
-    });
-    RobotsFile { access, content_signal, sitemaps }
+    fn groups_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Group> {
+        let names =
+            move |group: &&Group| group.agents.iter().any(|own| own.eq_ignore_ascii_case(name));
+        self.groups.iter().filter(names)
+    }
 }
 
-fn fits_every_path(pattern: &str) -> bool {
-    matches!(pattern, "/" | "/*" | "*")
+impl Rule {
+    fn new(value: &str, allows: bool, line: usize) -> Self {
+        let pattern = match value.strip_suffix('$') {
+            Some(start) => escaped(start) + "$",
+            None => escaped(value),
+        };
+        Self { pattern, allows, line }
+    }
+
+    /// The earliest place for each piece is never a wrong one, so nothing is tried twice.
+    fn matches(&self, path: &str) -> bool {
+        let anchored = self.pattern.strip_suffix('$');
+        let mut pieces = anchored.unwrap_or(&self.pattern).split('*');
+        let Some(rest) = path.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
+        let last = anchored.map(|_| pieces.next_back());
+        let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
+        rest.is_some_and(|rest| match last {
+            None => true,
+            Some(None) => rest.is_empty(),
+            Some(Some(last)) => rest.ends_with(last),
+        })
+    }
+}
+
+/// One spelling for all that mean the same path: unreserved characters bare, and the rest of what
+/// is escaped or not ASCII in upper-case escapes.
+fn escaped(path: &str) -> String {
+    let mut spelled = String::with_capacity(path.len());
+    let mut rest = path.as_bytes();
+    while let [first, after @ ..] = rest {
+        let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
+        let escape = digit(0).zip(digit(1)).filter(|_| *first == b'%');
+        let byte = escape.map_or(*first, |(high, low)| (high * 16 + low) as u8);
+        let is_bare = byte.is_ascii_alphanumeric()
+            || b"-._~".contains(&byte)
+            || (escape.is_none() && byte.is_ascii_graphic() && !b"$\"<>`{}".contains(&byte));
+        if is_bare {
+            spelled.push(char::from(byte));
+        } else {
+            let _ = write!(spelled, "%{byte:02X}");
+        }
+        rest = &after[if escape.is_some() { 2 } else { 0 }..];
+    }
+    spelled
 }
 
 fn is_content_signal(line: &str) -> bool {
@@ -103,18 +170,34 @@ fn is_content_signal(line: &str) -> bool {
     }
 }
 
+/// What the file says about one path.
+#[derive(Debug)]
+pub(crate) struct RobotsFile<const N: usize> {
+    /// For each crawler that was asked about, in order.
+    pub(crate) access: [Access; N],
+    /// The line of the first content signal.
+    pub(crate) content_signal: Option<usize>,
+    pub(crate) sitemaps: Vec<String>,
+}
+
+pub(crate) fn parse<const N: usize>(text: &str, crawlers: [&str; N]) -> RobotsFile<N> {
+    let file = RobotsTxt::parse(text);
+    let access = crawlers.map(|crawler| file.access(crawler, "/"));
+    RobotsFile { access, content_signal: file.content_signal, sitemaps: file.sitemaps }
+}
+
 #[cfg(test)]
 mod tests {
+    use super::Access::{Allowed, Blocked, Uncovered};
     use super::*;
 
     #[test]
     fn groups_are_read_as_the_rfc_says() {
-        use Access::{Allowed, Blocked, Uncovered};
         for (text, expected) in [
             ("User-agent: Other\nDisallow: /", Uncovered),
             ("Disallow: /\nUser-agent: *\n", Allowed),
             ("User-agent: *\nDisallow:\nDisallow: /admin # or /", Allowed),
-            ("USER-AGENT : gptbot/1.0\rDISALLOW : /*", Blocked { line: 2 }),
+            ("\u{feff}USER-AGENT : gptbot/1.0\rDISALLOW : /*", Blocked { line: 2 }),
             (
                 "User-agent: GPTBot\nSitemap: x\nCrawl-delay: 1\nUser-agent: B\nDisallow: /",
                 Blocked { line: 5 },
@@ -124,12 +207,52 @@ mod tests {
             ("User-agent: *\nDisallow: /*\nAllow: /", Blocked { line: 2 }),
             ("User-agent: GPTBot-Extra\nDisallow: /\nUser-agent: *\nAllow: /", Allowed),
         ] {
-            assert_eq!(parse(text, ["GPTBot"]).access, [expected], "{text}");
+            assert_eq!(RobotsTxt::parse(text).access("GPTBot", "/"), expected, "{text}");
         }
     }
 
     #[test]
-    fn a_content_signal_counts_outside_comments() {
-        assert_eq!(parse("# search=yes\nContent-Signal: AI-Train=no", []).content_signal, Some(2));
+    fn a_pattern_matches_from_the_start_with_wildcards_and_an_end() {
+        for (pattern, path, is_blocked) in [
+            ("/docs", "/docs-old/a", true),
+            ("/docs", "/Docs", false),
+            ("/*.md$", "/a.md/b.md", true),
+            ("/*.md$", "/a.md?raw", false),
+            ("/a*a$", "/a", false),
+            ("/$", "/", true),
+            ("/$", "/a", false),
+            ("/*?print=*&b", "/a?print=1&b=2", true),
+            ("/ツ/%7euser", "/%e3%83%84/~user", true),
+            ("/a%2Fb", "/a/b", false),
+            ("/a%2A$b", "/a*$b", true),
+            ("/", "/robots.txt", false),
+        ] {
+            let file = RobotsTxt::parse(&format!("User-agent: *\nDisallow: {pattern}"));
+            assert_eq!(file.access("A", path) != Allowed, is_blocked, "{pattern} {path}");
+        }
+    }
+
+    #[test]
+    fn the_longest_match_decides() {
+        let file = RobotsTxt::parse("User-agent: *\nDisallow: /\nAllow: /docs/\nDisallow: /docs/x");
+        let seen = ["/", "/docs/a", "/docs/x"].map(|path| file.access("A", path));
+        assert_eq!(seen, [Blocked { line: 2 }, Allowed, Blocked { line: 4 }]);
+    }
+
+    #[test]
+    fn many_wildcards_are_not_tried_in_every_way() {
+        let file = RobotsTxt::parse(&format!("User-agent: *\nDisallow: /{}b", "*a".repeat(500)));
+        assert_eq!(file.access("A", &format!("/{}", "a".repeat(2_000))), Allowed);
+    }
+
+    #[test]
+    fn signals_count_outside_comments_and_for_everyone() {
+        let file = RobotsTxt::parse(
+            "# search=yes\nContent-Signal: AI-Train=no\nUser-agent: *\nContent-Signal: search=no\n\
+             User-agent: A\nContent-Signal: search=yes\nDisallow: /",
+        );
+        assert_eq!(file.content_signal, Some(2));
+        assert_eq!(file.signals, [("ai-train".into(), false), ("search".into(), false)].into());
+        assert_eq!(file.access("B", "/"), Blocked { line: 7 });
     }
 }

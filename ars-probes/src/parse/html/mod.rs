@@ -2,6 +2,9 @@
 //! since that takes time quadratic in a page's depth.
 
 mod budget;
+mod elements;
+mod marks;
+mod opening;
 mod outline;
 mod summary;
 
@@ -15,9 +18,11 @@ use html5ever::tokenizer::{
 use html5ever::{LocalName, local_name};
 
 use self::budget::AttributeBudget;
+use self::elements::OpenElements;
+pub(crate) use self::opening::is_html;
 pub(crate) use self::outline::{CodeBlocks, Link, Load, MAX_LINKS, Outline};
 pub(crate) use self::summary::Summary;
-use crate::text::pattern;
+pub(crate) use super::not_found::says_so as is_soft_404;
 
 const CHUNK_BYTES: usize = 4_096;
 
@@ -29,21 +34,6 @@ impl std::fmt::Display for TooManyAttributes {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("gave a page past the limit on attributes (about 7,000 in one tag)")
     }
-}
-
-/// Whether a body is an HTML page, whatever its content type says.
-pub(crate) fn is_html(body: &str) -> bool {
-    let start = &body[..body.char_indices().nth(4_000).map_or(body.len(), |(offset, _)| offset)];
-    body.trim_start().starts_with('<')
-        && pattern!(r"(?i-u)<(?:!doctype\s+html|html|head|body)(?:[\s/>]|$)").is_match(start)
-}
-
-/// Whether a short HTML page only says that there is no such page.
-pub(crate) fn is_soft_404(body: &str) -> bool {
-    const LONGEST: usize = 8_000;
-    body.chars().nth(LONGEST - 1).is_none()
-        && is_html(body)
-        && read(body, false).is_ok_and(|(page, _)| page.says_not_found())
 }
 
 /// Summarises a page and, if wanted, outlines its links, images and code too.
@@ -72,7 +62,7 @@ struct Reader {
     summary: Summary,
     outline: Option<Outline>,
     budget: AttributeBudget,
-    svg_depth: usize,
+    elements: OpenElements,
     /// Inside `script` or `style`, which the next tag ends.
     in_code: bool,
 }
@@ -97,9 +87,10 @@ impl TokenSink for Sink {
 impl Reader {
     fn text(&mut self, text: &str) {
         self.budget.token(0);
+        self.summary.marks.text(text);
         if self.in_code {
             self.outline.iter_mut().for_each(|outline| outline.script_text(text));
-        } else if self.svg_depth == 0 {
+        } else if !self.elements.in_svg() {
             self.summary.text(text);
             self.outline.iter_mut().for_each(|outline| outline.text(text));
         }
@@ -109,14 +100,19 @@ impl Reader {
         self.budget.token(tag.attrs.len());
         self.in_code = false;
         let opens = tag.kind == TagKind::StartTag;
-        if tag.name == local_name!("svg") && !tag.self_closing {
-            self.svg_depth =
-                if opens { self.svg_depth + 1 } else { self.svg_depth.saturating_sub(1) };
+        if opens {
+            self.elements.make_room_for(tag);
+            self.summary.closed_to(self.elements.depth());
+            self.elements.open(tag);
+            self.summary.open(tag, &self.elements);
+        } else {
+            self.elements.close(&tag.name);
+            self.summary.closed_to(self.elements.depth());
+            self.summary.marks.close(tag);
         }
-        self.summary.tag(tag);
         self.outline.iter_mut().for_each(|outline| outline.tag(tag));
         // Inside SVG these names are ordinary elements, which may close themselves.
-        if !opens || self.svg_depth > 0 {
+        if !opens || self.elements.in_svg() {
             return TokenSinkResult::Continue;
         }
         self.in_code = matches!(tag.name, local_name!("script") | local_name!("style"));
@@ -171,18 +167,33 @@ mod tests {
     }
 
     #[test]
-    fn html_is_told_by_its_start() {
-        assert!(is_html("\n<!DOCTYPE HTML><p>") && is_html("<!-- x --><BODY class=a>"));
-        assert!(!is_html("# Use <html>") && !is_html("<header>") && !is_html("<?xml?><urlset>"));
+    fn an_unclosed_svg_ends_where_html_parsing_ends_it() {
+        assert_eq!(prose("<a><svg><path/><text>no</text></a>yes"), 3);
+        assert_eq!(prose("<svg><g><text>no<p>yes"), 3);
+        assert_eq!(prose("<svg><a>no</a>no</path>no</svg>yes"), 3);
+        assert_eq!(prose("<svg><foreignObject><p>no</p><svg></svg>no</foreignObject></svg>yes"), 3);
     }
 
     #[test]
-    fn a_soft_404_says_so_in_a_title_or_in_few_words() {
-        let long = "Parcels. ".repeat(40);
-        assert!(is_soft_404(&format!("<html><h1>Page <b>Not</b>\nFound</h1>{long}")));
-        assert!(is_soft_404("<html><p>Nothing here"));
-        assert!(!is_soft_404(&format!("<html><h1>Errors</h1><p>page not found {long}")));
-        assert!(!is_soft_404("page not found"));
+    fn a_page_needs_scripts_by_a_mount_a_plea_or_their_bulk() {
+        let needs = |source: &str| read(source, false).unwrap().0.needs_scripts();
+        let code = "a();".repeat(250);
+        assert!(needs("<div id=APP></div><script src=a.js></script>"));
+        assert!(needs("<noscript><b>Enable JavaScript</b></noscript><script></script>"));
+        assert!(needs(&format!("<p>Wait<script>{code}</script>")));
+        assert!(!needs("<div id=app></div>") && !needs("<p>Hi<script src=a.js></script>"));
+        assert!(!needs(&format!("<div id=app><script type=application/ld+json>{code}</script>")));
+    }
+
+    #[test]
+    fn the_outline_has_types_scripts_and_alt_attributes() {
+        let source = "<link rel='x Alternate' type='Text/Markdown; charset=utf-8' href=a.md>\
+            <script src=a.js></script><script src=WebMCP.js></script><script src=b.js data-packs></script>\
+            <img alt><img width=0 height=1><img data-alt=x><img alt=a.png><img aria-hidden=true>";
+        let outline = read(source, true).unwrap().1;
+        assert!(outline.links[0].is_markdown_alternate());
+        assert_eq!(outline.webmcp_scripts, ["WebMCP.js", "b.js"]);
+        assert_eq!((outline.images, outline.images_with_alt, outline.described_images), (2, 1, 0));
     }
 
     #[test]

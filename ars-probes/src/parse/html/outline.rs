@@ -18,6 +18,8 @@ pub(crate) struct Link {
     pub(crate) label: String,
     /// In lower case.
     pub(crate) relations: Vec<String>,
+    /// Its `type`, in lower case and without parameters.
+    pub(crate) media_type: Option<String>,
 }
 
 impl Link {
@@ -27,6 +29,15 @@ impl Link {
 
     pub(crate) fn is(&self, relation: &str) -> bool {
         self.relations.iter().any(|own| own == relation)
+    }
+
+    pub(crate) fn typed(self, media_type: Option<&str>) -> Self {
+        let name = |value: &str| value.split(';').next().map(|it| it.trim().to_ascii_lowercase());
+        Self { media_type: media_type.and_then(name), ..self }
+    }
+
+    pub(crate) fn is_markdown_alternate(&self) -> bool {
+        self.is("alternate") && self.media_type.as_deref() == Some("text/markdown")
     }
 
     pub(crate) fn label_with(&mut self, text: &str) {
@@ -76,7 +87,11 @@ pub(crate) struct Outline {
     pub(crate) code: CodeBlocks,
     /// Images that are not mere decoration.
     pub(crate) images: usize,
+    pub(crate) images_with_alt: usize,
+    /// Those whose `alt` is words, not a file's name.
     pub(crate) described_images: usize,
+    /// The sources of scripts that are named or marked as WebMCP's.
+    pub(crate) webmcp_scripts: Vec<String>,
     pub(crate) has_valid_json_ld: bool,
     in_link: bool,
     code_depth: usize,
@@ -133,7 +148,7 @@ impl Outline {
             (_, &local_name!("br") | &local_name!("div")) => self.text("\n"),
             (_, &local_name!("script")) => {
                 self.json_ld = is_json_ld(tag).then(String::new);
-                self.load(attribute(tag, local_name!("src")), false);
+                self.script(tag);
             }
             (_, &local_name!("iframe")) => self.load(attribute(tag, local_name!("src")), true),
             (_, &local_name!("img")) => self.image(tag),
@@ -151,7 +166,7 @@ impl Outline {
             attribute(tag, local_name!("rel")).unwrap_or_default().split_ascii_whitespace().take(8);
         self.links.push(Link {
             relations: relations.map(str::to_ascii_lowercase).collect(),
-            ..Link::to(href)
+            ..Link::to(href).typed(attribute(tag, local_name!("type")))
         });
         true
     }
@@ -164,6 +179,18 @@ impl Outline {
         }
     }
 
+    fn script(&mut self, tag: &Tag) {
+        let Some(source) = attribute(tag, local_name!("src")) else { return };
+        self.load(Some(source), false);
+        let is_marked =
+            tag.attrs.iter().any(|own| matches!(&*own.name.local, "data-mcp-url" | "data-packs"));
+        if (is_marked || source.to_ascii_lowercase().contains("webmcp"))
+            && self.webmcp_scripts.len() < MAX_LINKS
+        {
+            self.webmcp_scripts.push(source.to_owned());
+        }
+    }
+
     fn image(&mut self, tag: &Tag) {
         self.load(attribute(tag, local_name!("src")), false);
         let is = |name, values: &[&str]| {
@@ -171,15 +198,16 @@ impl Outline {
         };
         let is_decoration = is(local_name!("alt"), &[""])
             || is(local_name!("role"), &["presentation", "none"])
-            || is(local_name!("aria-hidden"), &["true", ""])
-            || (is(local_name!("width"), &["1", "1px"])
-                && is(local_name!("height"), &["1", "1px"]));
+            || is(local_name!("aria-hidden"), &["true"])
+            || (is(local_name!("width"), &["0", "0px", "1", "1px"])
+                && is(local_name!("height"), &["0", "0px", "1", "1px"]));
         let is_prose = |alt: &str| {
             !pattern!(r"(?i)^(?:image|img)$|\.(?:png|jpe?g|gif|svg|webp|avif|bmp|ico|tiff?)$")
                 .is_match(alt)
         };
         if !is_decoration {
             self.images += 1;
+            self.images_with_alt += usize::from(attribute(tag, local_name!("alt")).is_some());
             self.described_images +=
                 usize::from(attribute(tag, local_name!("alt")).is_some_and(is_prose));
         }

@@ -1,27 +1,29 @@
 //! What every scan reads of a page: its prose, its headings and its metadata.
 
 use html5ever::local_name;
-use html5ever::tokenizer::{Tag, TagKind};
+use html5ever::tokenizer::Tag;
 
+use super::elements::{OpenElements, is_named};
+use super::marks::Marks;
 use super::{attribute, has_word, is_json_ld};
 use crate::text::pattern;
 
-/// Only a short page can be a soft 404, so no more prose than this is kept.
-const KEPT_PROSE_BYTES: usize = 32_000;
-const NOT_FOUND_PHRASES: [&str; 7] = [
-    "page not found",
-    "404 not found",
-    "error 404",
-    "doesn't exist",
-    "does not exist",
-    "cannot be found",
-    "nothing here",
-];
+/// So much is kept of the prose, of the title and of the first `h1`.
+const KEPT_BYTES: usize = 1_200;
 
 #[derive(Debug, Default)]
 pub(crate) struct Summary {
     /// The text outside scripts, styles and SVG, with each run of tags and white space as one space.
     pub(crate) prose_chars: usize,
+    /// The part of it outside links, menus, headers and footers.
+    pub(crate) own_prose_chars: usize,
+    /// The headings below `h1` in that part.
+    pub(crate) own_subheadings: usize,
+    pub(crate) prose_start: String,
+    pub(crate) title: String,
+    /// The text of the first `h1` that has any.
+    pub(crate) h1: String,
+    pub(crate) marks: Marks,
     pub(crate) has_h1: bool,
     pub(crate) has_headings: bool,
     /// The first heading that is more than one level deeper than the one before it, and that one.
@@ -35,48 +37,61 @@ pub(crate) struct Summary {
     pub(crate) has_main: bool,
     last_heading: Option<u8>,
     space_pending: bool,
-    in_title: bool,
-    prose_start: String,
-    /// The text of `title` and `h1` elements.
-    titles: String,
+    /// The depth of the open `title`, of the open `h1`, and of the outermost link or menu.
+    title_at: Option<usize>,
+    h1_at: Option<usize>,
+    frame_at: Option<usize>,
 }
 
 impl Summary {
-    pub(super) fn says_not_found(&self) -> bool {
-        let text =
-            if self.prose_chars < 300 { &self.prose_start } else { &self.titles }.to_lowercase();
-        NOT_FOUND_PHRASES.iter().any(|phrase| text.contains(phrase))
+    /// Whether scripts are what would fill the page, by ARS 3.3. It says nothing of how full it is.
+    pub(crate) fn needs_scripts(&self) -> bool {
+        let Marks { script_chars, has_mount, asks_for_scripts, .. } = self.marks;
+        script_chars > 0
+            && (has_mount || asks_for_scripts || script_chars >= 20 * self.prose_chars.max(50))
     }
 
     pub(super) fn text(&mut self, text: &str) {
-        for c in text.chars() {
-            if c.is_whitespace() {
-                self.space_pending = true;
+        for (index, word) in text.split(char::is_whitespace).enumerate() {
+            self.space_pending |= index > 0;
+            if word.is_empty() {
                 continue;
             }
-            if std::mem::take(&mut self.space_pending) && self.prose_chars > 0 {
-                self.push(' ');
-            }
-            self.push(c);
+            let is_spaced = std::mem::take(&mut self.space_pending) && self.prose_chars > 0;
+            let chars = word.chars().count() + usize::from(is_spaced);
+            self.prose_chars += chars;
+            self.own_prose_chars += if self.frame_at.is_none() { chars } else { 0 };
+            let keep = |kept: &mut String| {
+                if kept.len() < KEPT_BYTES {
+                    kept.extend((is_spaced && !kept.is_empty()).then_some(' '));
+                    kept.push_str(&word[..word.floor_char_boundary(KEPT_BYTES)]);
+                }
+            };
+            keep(&mut self.prose_start);
+            self.title_at.inspect(|_| keep(&mut self.title));
+            self.h1_at.inspect(|_| keep(&mut self.h1));
         }
     }
 
-    fn push(&mut self, c: char) {
-        self.prose_chars += 1;
-        if self.prose_start.len() < KEPT_PROSE_BYTES {
-            self.prose_start.push(c);
-            self.titles.extend(self.in_title.then_some(c));
-        }
-    }
-
-    pub(super) fn tag(&mut self, tag: &Tag) {
+    /// Follows every tag, with the number of elements that it leaves open.
+    pub(super) fn closed_to(&mut self, depth: usize) {
         self.space_pending = true;
-        let opens = tag.kind == TagKind::StartTag;
-        if matches!(tag.name, local_name!("title") | local_name!("h1")) {
-            self.in_title = opens && !tag.self_closing;
+        for at in [&mut self.title_at, &mut self.h1_at, &mut self.frame_at] {
+            *at = at.filter(|at| *at <= depth);
         }
-        if !opens {
-            return;
+    }
+
+    pub(super) fn open(&mut self, tag: &Tag, elements: &OpenElements) {
+        self.marks.open(tag);
+        // An SVG's `title` or `a` may close itself, and is none of the page's.
+        let here = Some(elements.depth()).filter(|_| !elements.in_svg());
+        match tag.name {
+            local_name!("title") if self.title.is_empty() => self.title_at = here,
+            local_name!("h1") if self.h1.is_empty() => self.h1_at = here,
+            _ if is_named!(&tag.name, "a" | "nav" | "header" | "footer" | "aside") => {
+                self.frame_at = self.frame_at.or(here)
+            }
+            _ => {}
         }
         self.has_main |= has_word(tag, local_name!("role"), "main");
         match tag.name {
@@ -100,6 +115,7 @@ impl Summary {
     fn heading(&mut self, level: u8) {
         self.has_headings = true;
         self.has_h1 |= level == 1;
+        self.own_subheadings += usize::from(level > 1 && self.frame_at.is_none());
         if let Some(before) = self.last_heading.replace(level).filter(|before| level > before + 1) {
             self.heading_jump.get_or_insert((before, level));
         }
