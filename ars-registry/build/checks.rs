@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use crate::rubrics::{self, Cap, Check, Rubric};
+use crate::rubrics::{self, Cap, Check, Rubric, Trigger};
 use crate::{Result, constant};
 
 /// A malformed id, and an unknown key or word under `[fetch]`, are left for the compiler to refuse.
@@ -35,26 +35,42 @@ fn table(rubric: &Rubric) -> String {
     format!(
         "Table {{ score_version: {:?}, checks: {}, positions: {}, cap: {}, fetching: {} }}",
         rubric.score_version,
-        list(rubric.checks.iter().map(row)),
+        list(rubric.checks.iter().map(|check| row(rubric, check))),
         list(sorted.iter().map(|(id, position)| format!("({}, {position})", check_id(id)))),
-        rubric.cap.as_ref().map_or_else(|| "None".to_owned(), cap),
+        optional(rubric.cap.as_ref().map(cap)),
         fetching(&rubric.fetch),
     )
 }
 
-fn row(check: &Check) -> String {
+fn row(rubric: &Rubric, check: &Check) -> String {
     let Check { id, layer, points, bonus, rule, title, reason, fix, example, .. } = check;
+    let [surface, presumes] =
+        [&check.surface, &check.presumes].map(|id| optional(id.as_deref().map(check_id)));
+    let archetypes = match check.archetypes.as_slice() {
+        [] => "crate::Archetype::ALL".to_owned(),
+        some => list(some.iter().map(|it| format!("crate::Archetype::{it:?}"))),
+    };
+    let measurement =
+        optional(rubric.measurement(id).map(|it| format!("crate::Measurement::{it:?}")));
     format!(
         "Check {{ id: {}, layer: Layer::{layer:?}, points: {points}, bonus: {bonus}, \
-         rule: {rule:?}, title: {title:?}, reason: {reason:?}, fix: {fix:?}, \
+         rule: {rule:?}, surface: {surface}, presumes: {presumes}, archetypes: {archetypes}, \
+         measurement: {measurement}, title: {title:?}, reason: {reason:?}, fix: {fix:?}, \
          example: {example:?} }}",
         check_id(id),
     )
 }
 
-fn cap(Cap { score, gates }: &Cap) -> String {
-    let gates = list(gates.iter().map(|id| check_id(id)));
-    format!("Some(Cap {{ score: {score}, gates: {gates} }})")
+fn cap(Cap { score, trigger }: &Cap) -> String {
+    let triggers = list(trigger.iter().map(|Trigger { check, on_any_fail, reason }| {
+        let check = check_id(check);
+        format!("Trigger {{ check: {check}, on_any_fail: {on_any_fail}, reason: {reason:?} }}")
+    }));
+    format!("Cap {{ score: {score}, triggers: {triggers} }}")
+}
+
+fn optional(value: Option<String>) -> String {
+    value.map_or_else(|| "None".to_owned(), |value| format!("Some({value})"))
 }
 
 /// A word is a variant of the enum that is named after its key.

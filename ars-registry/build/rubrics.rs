@@ -18,6 +18,8 @@ pub(crate) struct Rubric {
     pub(crate) checks: Vec<Check>,
     pub(crate) cap: Option<Cap>,
     pub(crate) fetch: toml::Table,
+    /// Empty if the rubric does not say how its checks are measured.
+    measurements: BTreeMap<String, Measurement>,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +40,9 @@ struct RubricFile {
     #[serde(default)]
     change: BTreeMap<String, Change>,
     cap: Option<Cap>,
+    /// The checks of each kind. One that no rubric lists is `content`.
+    #[serde(default)]
+    measurement: BTreeMap<Measurement, Vec<String>>,
     #[serde(default)]
     fetch: toml::Table,
 }
@@ -60,6 +65,11 @@ pub(crate) struct Check {
     pub(crate) bonus: bool,
     #[serde(default = "usual")]
     pub(crate) rule: String,
+    pub(crate) surface: Option<String>,
+    pub(crate) presumes: Option<String>,
+    /// Empty for every archetype.
+    #[serde(default)]
+    pub(crate) archetypes: Vec<Archetype>,
     pub(crate) title: String,
     pub(crate) reason: String,
     pub(crate) fix: String,
@@ -86,11 +96,37 @@ pub(crate) enum Layer {
     Payments,
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Archetype {
+    Api,
+    Docs,
+    Ecommerce,
+    Content,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Measurement {
+    Live,
+    Presence,
+    Declared,
+    Content,
+}
+
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cap {
     pub(crate) score: u8,
-    pub(crate) gates: Vec<String>,
+    pub(crate) trigger: Vec<Trigger>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Trigger {
+    pub(crate) check: String,
+    pub(crate) on_any_fail: bool,
+    pub(crate) reason: String,
 }
 
 fn usual() -> String {
@@ -141,14 +177,27 @@ fn resolve(stem: String, file: RubricFile, earlier: &[Rubric]) -> Result<Rubric>
         let position = rubric.position(&id)?;
         change.apply(&mut rubric.checks[position]);
     }
-    for gate in rubric.cap.iter().flat_map(|cap| &cap.gates) {
-        rubric.position(gate)?;
+    for (kind, ids) in file.measurement {
+        for id in ids {
+            rubric.position(&id)?;
+            rubric.measurements.insert(id, kind);
+        }
+    }
+    let triggers = rubric.cap.iter().flat_map(|cap| &cap.trigger).map(|it| &it.check);
+    let named = rubric.checks.iter().flat_map(|it| it.surface.iter().chain(&it.presumes));
+    for id in triggers.chain(named) {
+        rubric.position(id)?;
     }
     rubric.checks.iter().try_for_each(Check::verify)?;
     Ok(rubric)
 }
 
 impl Rubric {
+    pub(crate) fn measurement(&self, id: &str) -> Option<Measurement> {
+        let listed = self.measurements.get(id).copied();
+        (!self.measurements.is_empty()).then(|| listed.unwrap_or(Measurement::Content))
+    }
+
     fn position(&self, id: &str) -> Result<usize> {
         let position = self.checks.iter().position(|check| check.id == id);
         Ok(position.ok_or_else(|| format!("it has no check {id}"))?)

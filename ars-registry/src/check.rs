@@ -3,8 +3,8 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::Layer;
 use crate::parse::{Expected, ParseError, written_as};
+use crate::{Archetype, Layer, Measurement};
 
 /// One row of a [`Rubric`](crate::Rubric).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,17 @@ pub struct Check {
     /// Which of the check's rules decides it. The names may change in any release.
     #[doc(hidden)]
     pub rule: &'static str,
+    /// The check for the existence of what this one judges, such as `openapi-spec`.
+    #[doc(hidden)]
+    pub surface: Option<CheckId>,
+    /// The check for the existence of something that the advice makes no sense without.
+    #[doc(hidden)]
+    pub presumes: Option<CheckId>,
+    /// The kinds of site that it is judged on.
+    #[doc(hidden)]
+    pub archetypes: &'static [Archetype],
+    /// How it is measured. Rubrics say so from ARS 3.3 on.
+    pub measurement: Option<Measurement>,
     /// What it wants, in a few words.
     pub title: &'static str,
     /// Why that matters to an agent.

@@ -99,3 +99,17 @@ keywords! {
         Content = "content",
     }
 }
+
+keywords! {
+    /// The kind of evidence that decides a check.
+    Measurement {
+        /// The scan tried the thing out.
+        Live = "live",
+        /// The scan saw that the thing exists.
+        Presence = "presence",
+        /// A file in a folder says so, and nothing was tried.
+        Declared = "declared",
+        /// The scan read the thing and judged its content.
+        Content = "content",
+    }
+}

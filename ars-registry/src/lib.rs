@@ -24,6 +24,6 @@ mod parse;
 mod rubric;
 
 pub use check::{Check, CheckId};
-pub use keyword::{Archetype, Layer, Status};
+pub use keyword::{Archetype, Layer, Measurement, Status};
 pub use parse::ParseError;
-pub use rubric::{Cap, Rubric};
+pub use rubric::{Cap, Rubric, Trigger};

@@ -22,7 +22,19 @@ pub struct Cap {
     /// The highest score.
     pub score: u8,
     /// The checks that can bring it about.
-    pub gates: &'static [CheckId],
+    pub triggers: &'static [Trigger],
+}
+
+/// A check whose failure can cap the score. The methodology calls it a gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trigger {
+    /// The check.
+    pub check: CheckId,
+    /// Whether its status `fail` is enough. If not, its rule says when the cap applies.
+    pub on_any_fail: bool,
+    /// What shuts agents out, as a sentence.
+    pub reason: &'static str,
 }
 
 struct Table {
@@ -55,6 +67,7 @@ impl Rubric {
     }
 
     /// The place of a check in [`checks`](Self::checks), if the rubric has it.
+    #[doc(hidden)]
     pub fn position(self, id: CheckId) -> Option<usize> {
         let positions = self.table().positions;
         let found = positions.binary_search_by(|(other, _)| other.cmp(&id)).ok()?;

@@ -20,15 +20,19 @@
 extern crate alloc;
 
 pub mod anc;
+mod gain;
 mod grade;
 mod layer;
+mod pillar;
 mod score;
 mod sheet;
 
 pub use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
+pub use gain::Gain;
 pub use grade::{Band, Grade};
 pub use layer::{Coverage, LayerScore};
-pub use score::{Gain, Score};
+pub use pillar::RuntimePillar;
+pub use score::Score;
 
 /// `part / whole × scale` to the nearest integer, halves up. Nothing out of nothing is 0.
 fn scaled(part: u32, whole: u32, scale: u32) -> u32 {

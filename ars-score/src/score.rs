@@ -1,21 +1,23 @@
 //! The ARS formula, and what would follow from other statuses.
 
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 use core::ops::RangeInclusive;
 
-use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
+use ars_registry::{Archetype, CheckId, Layer, Rubric, Status, Trigger};
 
+use crate::gain::gains;
 use crate::layer::Layers;
 use crate::sheet::{Mark, Sheet};
-use crate::{Coverage, Grade, LayerScore};
+use crate::{Coverage, Gain, Grade, LayerScore, RuntimePillar};
 
 /// An Agent Readiness Score and the terms that it is made of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
-    /// From 0 to 100: `(base + bonus) / (denominator + bonus)`.
+    /// From 0 to 100: `(base + bonus) / (denominator + bonus)`, or the rubric's cap if that applies.
     pub value: u8,
+    /// The formula's value before any cap.
+    pub uncapped: u8,
     /// The letter for `value`.
     pub grade: Grade,
     /// What the layers' base checks earned.
@@ -30,20 +32,10 @@ pub struct Score {
     pub coverage: Coverage,
     /// One entry for each warn or fail: the largest rise first, then the most points.
     pub gains: Vec<Gain>,
+    /// The runtime pillar, which rubrics have from ARS 3.3 on.
+    pub runtime: Option<RuntimePillar>,
     layers: Layers,
     sheet: Sheet,
-}
-
-/// What fixing one check is worth.
-///
-/// Gains do not add up. Each is rounded, and the first payment protocol earns all of its layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Gain {
-    /// A check that is warn or fail.
-    pub check: CheckId,
-    /// How far the score would rise if it alone passed.
-    pub rise: u8,
 }
 
 impl Score {
@@ -56,25 +48,30 @@ impl Score {
         archetype: Archetype,
         statuses: impl IntoIterator<Item = (CheckId, Status)>,
     ) -> Self {
-        let marks = statuses.into_iter().map(|(id, status)| (id, Mark::of(status)));
-        let sheet = Sheet::blank(rubric, archetype).with(marks);
-        let layers = sheet.layers();
-        let value = sheet.score();
+        Self::with_triggers(rubric, archetype, statuses, &[])
+    }
 
-        let missed = sheet.rows().filter(|&(_, mark)| mark == Mark::Missed);
-        let rise = |id| sheet.clone().with([(id, Mark::Earned)]).score() - value;
-        let mut gains: Vec<_> = missed.map(|(check, _)| (check, rise(check.id))).collect();
-        gains.sort_by_key(|&(check, rise)| Reverse((rise, check.points)));
-
+    /// As [`new`](Self::new), and names the failed checks that cap the score although their status
+    /// alone does not: under ARS 3.3, `content-no-js` on a page that needs scripts.
+    pub fn with_triggers(
+        rubric: Rubric,
+        archetype: Archetype,
+        statuses: impl IntoIterator<Item = (CheckId, Status)>,
+        tripped: &[CheckId],
+    ) -> Self {
+        let sheet = Sheet::new(rubric, archetype, statuses, tripped);
+        let (layers, value) = (sheet.layers(), sheet.score());
         Self {
             value,
+            uncapped: layers.score(),
             grade: Grade::of(value),
             base: layers.sum(|layer| layer.base),
             bonus: layers.sum(|layer| layer.bonus),
             denominator: layers.sum(|layer| layer.weight),
             checks_evaluated: sheet.rows().filter(|&(_, mark)| mark != Mark::LeftOut).count(),
             coverage: layers.coverage(),
-            gains: gains.into_iter().map(|(check, rise)| Gain { check: check.id, rise }).collect(),
+            gains: gains(&sheet),
+            runtime: RuntimePillar::of(&sheet),
             layers,
             sheet,
         }
@@ -83,6 +80,21 @@ impl Score {
     /// One layer's share.
     pub fn layer(&self, layer: Layer) -> &LayerScore {
         self.layers.get(layer)
+    }
+
+    /// What brings the rubric's cap about, even if the score would be under it anyway.
+    pub fn triggers(&self) -> &[&'static Trigger] {
+        self.sheet.tripped()
+    }
+
+    /// The score if every warn, every fail and the `unknown` checks passed.
+    ///
+    /// It is under 100 only if a layer has weight and nothing in it could be measured.
+    pub fn attainable(&self, unknown: &[CheckId]) -> u8 {
+        let open = self.sheet.rows().filter(|&(check, mark)| {
+            (mark == Mark::Missed || unknown.contains(&check.id)) && self.sheet.can_pass(check)
+        });
+        self.sheet.clone().with(open.map(|(check, _)| (check.id, Mark::Earned))).score()
     }
 
     /// The lowest and the highest score that any statuses of the `unknown` checks would give.

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use ars_registry::{Archetype, Check, CheckId, Rubric, Status};
+use ars_registry::{Archetype, Check, CheckId, Rubric, Status, Trigger};
 
 use crate::layer::{Layers, Tally};
 
@@ -15,37 +15,60 @@ pub(crate) enum Mark {
     LeftOut,
 }
 
-impl Mark {
-    pub(crate) const fn of(status: Status) -> Self {
-        match status {
-            Status::Pass => Self::Earned,
-            Status::Warn | Status::Fail => Self::Missed,
-            Status::Na | Status::Skip => Self::LeftOut,
-        }
-    }
-}
-
 /// A mark for each check of a rubric.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sheet {
     rubric: Rubric,
     archetype: Archetype,
     marks: Vec<Mark>,
+    /// The triggers of the cap that apply, in the rubric's order.
+    tripped: Vec<&'static Trigger>,
 }
 
 impl Sheet {
-    pub(crate) fn blank(rubric: Rubric, archetype: Archetype) -> Self {
-        Self { rubric, archetype, marks: vec![Mark::LeftOut; rubric.checks().len()] }
+    pub(crate) fn new(
+        rubric: Rubric,
+        archetype: Archetype,
+        statuses: impl IntoIterator<Item = (CheckId, Status)>,
+        tripped: &[CheckId],
+    ) -> Self {
+        let mut in_order = vec![Status::Skip; rubric.checks().len()];
+        for (id, status) in statuses {
+            if let Some(position) = rubric.position(id) {
+                in_order[position] = status;
+            }
+        }
+        let failed = |id| rubric.position(id).is_some_and(|at| in_order[at] == Status::Fail);
+        let tripped = triggers(rubric)
+            .filter(|it| failed(it.check) && (it.on_any_fail || tripped.contains(&it.check)));
+        let marks = in_order.iter().map(|status| match status {
+            Status::Pass => Mark::Earned,
+            Status::Warn | Status::Fail => Mark::Missed,
+            Status::Na | Status::Skip => Mark::LeftOut,
+        });
+        Self { rubric, archetype, marks: marks.collect(), tripped: tripped.collect() }
     }
 
-    /// The sheet after these changes. An id that the rubric lacks changes nothing.
+    /// The sheet after these changes. A miss is taken at its worst, so it trips the cap if it can.
     pub(crate) fn with(mut self, changes: impl IntoIterator<Item = (CheckId, Mark)>) -> Self {
         for (id, mark) in changes {
-            if let Some(position) = self.rubric.position(id) {
-                self.marks[position] = mark;
+            let Some(position) = self.rubric.position(id) else { continue };
+            self.marks[position] = mark;
+            self.tripped.retain(|it| it.check != id);
+            if mark == Mark::Missed {
+                self.tripped.extend(triggers(self.rubric).filter(|it| it.check == id));
             }
         }
         self
+    }
+
+    /// Whether any site of this kind can pass the check under this rubric.
+    pub(crate) fn can_pass(&self, check: &Check) -> bool {
+        check.archetypes.contains(&self.archetype) && self.rubric.measures(check.id)
+    }
+
+    pub(crate) fn tripped(&self) -> &[&'static Trigger] {
+        &self.tripped
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = (&'static Check, Mark)> {
@@ -61,6 +84,11 @@ impl Sheet {
     }
 
     pub(crate) fn score(&self) -> u8 {
-        self.layers().score()
+        let cap = self.rubric.cap().filter(|_| !self.tripped.is_empty());
+        self.layers().score().min(cap.map_or(u8::MAX, |cap| cap.score))
     }
+}
+
+fn triggers(rubric: Rubric) -> impl Iterator<Item = &'static Trigger> {
+    rubric.cap().into_iter().flat_map(|cap| cap.triggers)
 }

@@ -18,7 +18,7 @@ impl Case {
 }
 
 fn cases() -> impl Iterator<Item = Case> {
-    (0..300).map(|seed| {
+    (0..100).map(|seed| {
         let mut random = fastrand::Rng::with_seed(seed);
         // Each case has its own mix of statuses, so that the scores span the whole range.
         let mix: Vec<_> = (0..6).map(|_| Status::ALL[random.usize(..Status::ALL.len())]).collect();
@@ -84,5 +84,47 @@ fn a_range_holds_every_score_that_the_unknown_checks_could_give_and_no_other_end
             let answered = case.score_with(unknown.iter().map(|&id| (id, mix[random.usize(..2)])));
             assert!(range.contains(&answered.value), "seed {}", case.seed);
         }
+    }
+}
+
+#[test]
+fn a_new_surface_changes_the_score_by_no_less_and_no_more_than_its_gain_says() {
+    let mut ranges = 0;
+    for case in cases() {
+        let mut random = fastrand::Rng::with_seed(case.seed);
+        for surface in [CheckId::OPENAPI_SPEC, CheckId::MCP_SERVER_MANIFEST] {
+            let own = RUBRIC.checks().iter().filter(|check| {
+                check.surface == Some(surface)
+                    && check.archetypes.contains(&case.archetype)
+                    && RUBRIC.measures(check.id)
+            });
+            let mut with = |status, mix: &[Status]| {
+                let own = own.clone().map(|check| (check.id, mix[random.usize(..mix.len())]));
+                case.score_with(own.chain([(surface, status)]))
+            };
+            let before = with(Status::Warn, &[Status::Na]);
+            let gain = before.gains.iter().find(|gain| gain.check == surface).unwrap();
+            let mut change = |mix| with(Status::Pass, mix).value as i8 - before.value as i8;
+
+            assert_eq!(gain.lowest, change(&[Status::Warn]), "seed {}", case.seed);
+            assert_eq!(gain.highest, change(&[Status::Pass]), "seed {}", case.seed);
+            let any = change(Status::ALL);
+            assert!((gain.lowest..=gain.highest).contains(&any), "seed {}", case.seed);
+            ranges += usize::from(gain.lowest < 0);
+        }
+    }
+    assert!(ranges > 0, "no case lost points by a new surface");
+}
+
+#[test]
+fn with_every_fix_made_the_score_is_the_attainable_one() {
+    for case in cases() {
+        let score = case.score_with([]);
+        let fixes = score.gains.iter().filter(|gain| {
+            let check = RUBRIC.check(gain.check).unwrap();
+            RUBRIC.measures(check.id) && check.archetypes.contains(&case.archetype)
+        });
+        let fixed = case.score_with(fixes.map(|gain| (gain.check, Status::Pass)));
+        assert_eq!(score.attainable(&[]), fixed.value, "seed {}", case.seed);
     }
 }

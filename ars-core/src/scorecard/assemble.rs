@@ -1,13 +1,13 @@
 //! Turns findings into a scorecard.
 
 use ars_probes::{Finding, Observations};
-use ars_registry::{Archetype, Check, CheckId, Layer, Rubric, Status};
-use ars_score::{LayerScore, Score};
+use ars_registry::{Archetype, Check, CheckId, Layer, Measurement, Rubric, Status};
+use ars_score::{Gain, Grade, LayerScore, RuntimePillar, Score};
 
 use super::stored::FORMAT_VERSION;
 use super::{
-    CheckResult, Coverage, Evidence, Fix, Homepage, Incomplete, LayerSummary, Layers, Scorecard,
-    Source,
+    CapReason, CheckResult, Evidence, EvidenceSummary, Fix, GainRange, Homepage, Incomplete,
+    LayerSummary, Layers, Pillar, Pillars, Scorecard, Source,
 };
 use crate::ScanError;
 
@@ -38,24 +38,33 @@ impl Scorecard {
         };
         let troubles = seen.findings.iter().filter_map(|it| Some((it.check, it.trouble.clone()?)));
         let troubles = troubles.collect();
-        let results = rubric.checks().iter().zip(seen.findings).map(result).collect();
-        Ok(Self { inventory: seen.inventory, ..Self::new(rubric, subject, results, troubles) })
+        let statuses = seen.findings.iter().map(|it| (it.check, it.status));
+        let score = Score::new(rubric, seen.archetype, statuses);
+        let results = rubric.checks().iter().zip(seen.findings);
+        let results = results.map(|(check, finding)| result(check, source, finding)).collect();
+        Ok(Self {
+            inventory: seen.inventory,
+            ..Self::new(rubric, subject, &score, results, troubles)
+        })
     }
 
     fn new(
         rubric: Rubric,
         subject: Subject,
+        score: &Score,
         results: Vec<CheckResult>,
         troubles: Vec<(CheckId, String)>,
     ) -> Self {
         let Subject { target, source, archetype, archetype_overridden, homepage } = subject;
-        let score = Score::new(rubric, archetype, results.iter().map(|r| (r.check_id, r.status)));
-        let fixes = score.gains.iter().filter_map(|gain| {
-            let advice = rubric.check(gain.check)?.fix.into();
-            Some(Fix { check_id: gain.check, advice, gain: gain.rise })
+        let incomplete = Incomplete::new(score, troubles);
+        let attainable = score.attainable(incomplete.as_ref().map_or(&[], |it| &it.checks));
+        let caps = score.triggers().iter();
+        let caps = caps.map(|it| CapReason { check_id: it.check, reason: it.reason.into() });
+        let is_blocked = results.iter().any(|result| {
+            (result.check_id, result.status) == (CheckId::ANTI_CRAWLER_CHALLENGE_FREE, Status::Fail)
         });
         let thin = Layer::ALL.iter().filter(|&&layer| score.layer(layer).is_low_evidence());
-        Self {
+        let mut card = Self {
             format_version: FORMAT_VERSION,
             score_version: rubric.score_version().to_owned(),
             target,
@@ -63,7 +72,10 @@ impl Scorecard {
             score: score.value,
             grade: score.grade,
             band: score.grade.band(),
-            incomplete: Incomplete::new(&score, troubles),
+            incomplete,
+            attainable: Some(attainable).filter(|&most| most < 100),
+            uncapped_score: rubric.cap().map(|_| score.uncapped),
+            gates: rubric.cap().map(|_| caps.collect()),
             archetype,
             archetype_overridden,
             base_earned: score.base,
@@ -78,17 +90,31 @@ impl Scorecard {
                 usability: summary(score.layer(Layer::Usability)),
                 payments: summary(score.layer(Layer::Payments)),
             },
-            evidence: Coverage {
+            evidence: EvidenceSummary {
                 checks_registered: results.len(),
                 checks_evaluated: score.checks_evaluated,
                 base_coverage: share(score.coverage),
                 low_confidence_layers: thin.copied().collect(),
+                homepage_blocked: rubric.cap().map(|_| is_blocked),
             },
+            pillars: score.runtime.map(pillars),
             results,
-            fixes: fixes.collect(),
+            fixes: Vec::new(),
             inventory: None,
-        }
+        };
+        let advisable = score.gains.iter().filter(|gain| card.advises(gain.check));
+        card.fixes = advisable.filter_map(|gain| fix(rubric, gain)).collect();
+        card
     }
+}
+
+fn fix(rubric: Rubric, &Gain { check, rise, lowest, highest, .. }: &Gain) -> Option<Fix> {
+    let range = (lowest != highest).then_some(GainRange { lowest, highest });
+    Some(Fix { check_id: check, advice: rubric.check(check)?.fix.into(), gain: rise, range })
+}
+
+fn pillars(RuntimePillar { score, checks_counted, .. }: RuntimePillar) -> Pillars {
+    Pillars { runtime_measured: Pillar { score, grade: score.map(Grade::of), checks_counted } }
 }
 
 /// A score over a check too few or too many would be wrong, and nobody could tell.
@@ -104,11 +130,24 @@ fn require_one_each(rubric: Rubric, decided: &[CheckId]) -> Result<(), ScanError
     }))
 }
 
-fn result((check, finding): (&Check, Finding)) -> CheckResult {
+fn result(check: &Check, source: Source, finding: Finding) -> CheckResult {
     let Finding { status, message, locations, timed_out, .. } = finding;
-    let evidence =
-        locations.into_iter().next().map(|it| Evidence { url: it.url, detail: it.detail });
-    CheckResult { message, timed_out, evidence, ..verdict(check, status) }
+    let mut places = locations.into_iter().map(|it| Evidence { url: it.url, detail: it.detail });
+    let (evidence, more_evidence) = (places.next(), places.collect());
+    // A file in a folder only says that the site will have the thing.
+    let is_on_disk = source == Source::Folder && check.layer != Layer::Payments;
+    let measurement = check.measurement.map(|kind| match kind {
+        Measurement::Presence if is_on_disk => Measurement::Declared,
+        kind => kind,
+    });
+    CheckResult {
+        measurement,
+        message,
+        timed_out,
+        evidence,
+        more_evidence,
+        ..verdict(check, status)
+    }
 }
 
 fn verdict(check: &Check, status: Status) -> CheckResult {
@@ -119,9 +158,11 @@ fn verdict(check: &Check, status: Status) -> CheckResult {
         earned_points: if status == Status::Pass { check.points } else { 0 },
         max_points: check.points,
         is_bonus: check.bonus,
+        measurement: None,
         message: String::new(),
         timed_out: false,
         evidence: None,
+        more_evidence: Vec::new(),
     }
 }
 
@@ -147,11 +188,12 @@ mod tests {
 
     /// A shop with a check of each status.
     fn card() -> Scorecard {
-        troubled(Vec::new())
+        card_with(&[], Vec::new())
     }
 
-    fn troubled(troubles: Vec<(CheckId, String)>) -> Scorecard {
-        let results = Rubric::default().checks().iter().map(|check| {
+    fn card_with(changes: &[(CheckId, Status)], troubles: Vec<(CheckId, String)>) -> Scorecard {
+        let rubric = Rubric::default();
+        let results = rubric.checks().iter().map(|check| {
             let status = match check.id.as_str() {
                 "robots-ai-policy-quality" | "etag-caching" | "webmcp" => Status::Pass,
                 "llms-txt-exists" | "ucp-support" => Status::Warn,
@@ -159,8 +201,9 @@ mod tests {
                 "mcp-tools-listing" => Status::Na,
                 _ => Status::Skip,
             };
-            verdict(check, status)
+            verdict(check, changes.iter().find(|it| it.0 == check.id).map_or(status, |it| it.1))
         });
+        let results: Vec<_> = results.collect();
         let subject = Subject {
             target: "https://acme.example/".into(),
             source: Source::Url,
@@ -168,13 +211,44 @@ mod tests {
             archetype_overridden: true,
             homepage: Homepage { readable: true, redirected_to: None },
         };
-        Scorecard::new(Rubric::default(), subject, results.collect(), troubles)
+        let statuses = results.iter().map(|it| (it.check_id, it.status));
+        let score = Score::new(rubric, subject.archetype, statuses);
+        Scorecard::new(rubric, subject, &score, results, troubles)
+    }
+
+    #[test]
+    fn no_advice_is_given_that_cannot_help() {
+        let advised = |server| {
+            let ids = [CheckId::REGISTRY_BRANDING, CheckId::MPP_SUPPORT];
+            let [branding, mpp] = ids.map(|id| (id, Status::Warn));
+            let card = card_with(&[branding, mpp, (CheckId::MCP_SERVER_MANIFEST, server)], vec![]);
+            ids.map(|id| card.fixes.iter().any(|fix| fix.check_id == id))
+        };
+        assert_eq!(advised(Status::Pass), [true, false]);
+        assert_eq!(advised(Status::Skip), [true, false]);
+        assert_eq!(advised(Status::Warn), [false, false]);
+    }
+
+    #[test]
+    fn only_a_fix_that_adds_a_surface_has_a_range() {
+        let ranges: Vec<_> = card().fixes.iter().map(|fix| fix.range).collect();
+        // Access goes from 1/4 of 30 to 2/8, or to 6/8 with 2 bonus points.
+        assert_eq!(ranges, [None, None, Some(GainRange { lowest: 0, highest: 16 })]);
+    }
+
+    #[test]
+    fn a_layer_with_nothing_measured_lowers_what_is_attainable() {
+        // All but Usability's 40 points, with 5 bonus points: 65 of 105.
+        assert_eq!(card().attainable, Some(62));
+        let measured = card_with(&[(CheckId::MCP_SERVER_MANIFEST, Status::Warn)], vec![]);
+        let unknown = card_with(&[], vec![(CheckId::MCP_SERVER_MANIFEST, "no answer".into())]);
+        assert_eq!((measured.attainable, unknown.attainable), (None, None));
     }
 
     #[test]
     fn missing_answers_give_a_range_that_leads_the_snapshot_form() {
         let ids = [CheckId::OPENAPI_SPEC, CheckId::API_OPERATION_IDS];
-        let card = troubled(ids.map(|id| (id, "the site answered 502".into())).into());
+        let card = card_with(&[], ids.map(|id| (id, "the site answered 502".into())).into());
         // Access 1/11 or 8/11 of 30, and Usability 0/2 or 2/2 of 40.
         assert_eq!((card.score, card.range()), (31, 27..=83));
         assert!(card.is_unknown(ids[1]) && !card.is_unknown(CheckId::CORS_HEADERS));

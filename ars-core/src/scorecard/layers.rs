@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use ars_registry::Layer;
+use ars_score::Grade;
 use serde::{Deserialize, Serialize};
 
 /// The four layers' shares of a score.
@@ -58,7 +59,7 @@ pub struct LayerSummary {
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Coverage {
+pub struct EvidenceSummary {
     /// How many checks the rubric has.
     pub checks_registered: usize,
     /// How many of them are pass, warn or fail.
@@ -67,4 +68,31 @@ pub struct Coverage {
     pub base_coverage: f64,
     /// The layers whose share of the score rests on few checks.
     pub low_confidence_layers: Vec<Layer>,
+    /// Whether a challenge or a refusal kept the scan from the homepage. From ARS 3.3 on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub homepage_blocked: Option<bool>,
+}
+
+/// Scores of parts of the rubric, which do not enter the score itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Pillars {
+    /// The Usability base checks that the scan tried out or read.
+    pub runtime_measured: Pillar,
+}
+
+/// The score of one part of the rubric.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Pillar {
+    /// From 0 to 100, and never capped. Null if none of its checks was measured.
+    pub score: Option<u8>,
+    /// The letter for that score.
+    pub grade: Option<Grade>,
+    /// How many of its checks are pass, warn or fail.
+    pub checks_counted: usize,
 }

@@ -9,14 +9,15 @@ pub(crate) mod stored;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use ars_registry::{Archetype, CheckId, Layer, Rubric};
+use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
 use ars_score::{Band, Grade};
 use serde::{Deserialize, Serialize};
 
 pub use ars_probes::inventory::{Confidence, Surface, SurfaceStatus};
+pub use ars_registry::Measurement;
 pub use incomplete::Incomplete;
-pub use layers::{Coverage, LayerSummary, Layers};
-pub use result::{CheckResult, Evidence, Fix};
+pub use layers::{EvidenceSummary, LayerSummary, Layers, Pillar, Pillars};
+pub use result::{CapReason, CheckResult, Evidence, Fix, GainRange};
 pub use stored::{FormatError, ReadError};
 
 /// The score of one site, with every check's verdict and what to fix first.
@@ -47,6 +48,16 @@ pub struct Scorecard {
     /// Set if answers went missing. `score` then leaves their checks out, and only this range is sure.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<Incomplete>,
+    /// The score if every warn and fail passed. Set only if a layer that has weight could not be
+    /// measured, which keeps that under 100.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attainable: Option<u8>,
+    /// The score before any cap. From ARS 3.3 on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uncapped_score: Option<u8>,
+    /// The failed checks that cap the score, even if it is under the cap. From ARS 3.3 on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gates: Option<Vec<CapReason>>,
     /// The kind of site, which sets the layers' weights.
     pub archetype: Archetype,
     /// Whether the caller chose the archetype.
@@ -66,10 +77,13 @@ pub struct Scorecard {
     /// Each layer's share of the score.
     pub layers: Layers,
     /// How much of the rubric was measured.
-    pub evidence: Coverage,
+    pub evidence: EvidenceSummary,
+    /// Scores of parts of the rubric. From ARS 3.3 on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pillars: Option<Pillars>,
     /// Every check of the rubric, in catalog order.
     pub results: Vec<CheckResult>,
-    /// One for each warn or fail, the largest gain first.
+    /// One for each warn or fail that the site can do something about, the largest gain first.
     pub fixes: Vec<Fix>,
     /// The site's surfaces, if the caller asked for them. They do not affect the score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -117,6 +131,21 @@ impl Scorecard {
         self.incomplete.as_ref().is_some_and(|it| it.checks.contains(&id))
     }
 
+    /// The failed checks that cap the score.
+    pub fn caps(&self) -> &[CapReason] {
+        self.gates.as_deref().unwrap_or_default()
+    }
+
+    /// Whether advice on a check can help: the rubric can pass it, and what it presumes may exist.
+    pub(crate) fn advises(&self, id: CheckId) -> bool {
+        let Some(rubric) = self.rubric().filter(|rubric| rubric.check(id).is_some()) else {
+            return true;
+        };
+        let presumed = rubric.check(id).and_then(|check| self.result(check.presumes?));
+        rubric.measures(id)
+            && presumed.is_none_or(|it| matches!(it.status, Status::Pass | Status::Skip))
+    }
+
     /// The verdict on one check.
     pub fn result(&self, id: CheckId) -> Option<&CheckResult> {
         self.results.iter().find(|result| result.check_id == id)
@@ -142,6 +171,9 @@ impl fmt::Display for Scorecard {
                     writeln!(f, "cause: {}", cause.escape_debug())?;
                 }
             }
+        }
+        for cap in self.caps() {
+            writeln!(f, "capped by {}", cap.check_id)?;
         }
         for &layer in Layer::ALL {
             let LayerSummary { base_earned, base_max, bonus_earned, .. } = self.layers[layer];
