@@ -36,6 +36,7 @@ mod target;
 mod verdict;
 mod words;
 
+pub use ars_gate::{GateError, Verdict, Waivers};
 pub use ars_registry::anc::{
     Audience, AudienceReason, Band, Confidence, Group, Layer, Profile, Requirement, Status, Tier,
 };
@@ -43,6 +44,15 @@ pub use auditor::Auditor;
 pub use error::AuditError;
 pub use runner::{Ending, Outcome, Probe, Runner};
 pub use scorecard::{Badge, Change, Confinement, Diff, Producer, Row, Scorecard, Summary, Tool};
+
+/// The conditions that a tool's scorecard has to meet, as `ars audit` applies them in CI.
+///
+/// ```no_run
+/// let card = ars_audit::audit("target/debug/mytool")?;
+/// ars_audit::Gate::new().min_score(70).assert(&card);
+/// # Ok::<(), ars_audit::AuditError>(())
+/// ```
+pub type Gate = ars_gate::Gate<Scorecard>;
 
 /// Audits a command on `PATH`, an executable file, or a project's folder, and blocks until done.
 ///

@@ -1,6 +1,7 @@
 //! The result of an audit, which is also its JSON format.
 
 mod diff;
+mod sheet;
 mod stored;
 
 use std::collections::BTreeSet;

@@ -64,6 +64,8 @@ pub(crate) enum Format {
     Sarif,
     /// JUnit XML, for test dashboards
     Junit,
+    /// Annotations, for a step of GitHub Actions
+    Github,
     /// An SVG badge
     Badge,
 }
@@ -121,8 +123,7 @@ impl Console {
     }
 
     pub(crate) fn print_json(&self, value: &impl Serialize) -> Result<(), Failure> {
-        let json = serde_json::to_string_pretty(value);
-        self.print(&escape_controls(&json.map_err(|error| Failure::cannot_write("JSON", error))?))
+        self.print(&json(value)?)
     }
 
     /// Tells a person at a terminal what they could do next.
@@ -194,6 +195,11 @@ fn write_result(mut stdout: impl Write, text: &str) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Result<String, Failure> {
+    let json = serde_json::to_string_pretty(value);
+    Ok(escape_controls(&json.map_err(|error| Failure::cannot_write("JSON", error))?))
 }
 
 /// JSON lets some characters through that a terminal obeys. Escaped, they are the same data.

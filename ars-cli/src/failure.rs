@@ -67,7 +67,7 @@ impl Failure {
 
     /// There is a result, but it says too little of the target for a gate to judge.
     pub(crate) fn unseen(cause: impl Display) -> Self {
-        let message = format!("the gate cannot judge what it could not see: {cause}");
+        let message = format!("the gate cannot decide: {cause}");
         Self { follows_result: true, ..Self::new(Exit::NoResult, "TARGET_UNSEEN", message) }
     }
 

@@ -1,126 +1,72 @@
-//! Decides whether a scan or an audit is good enough.
+//! Turns flags into a gate, and its verdict into messages and an exit code.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use ars_core::scorecard::Source;
+use ars_gate::{FailOn, Gate, GateError, Outcome, Subject, Verdict, Waivers};
 use clap::ValueHint;
 
-use crate::config::Waivers;
-use crate::console::Console;
-use crate::failure::Failure;
+use crate::console::{Console, Format};
+use crate::failure::{Exit, Failure};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gate")]
-pub(crate) struct Gate {
+pub(crate) struct GateFlags {
     /// Exit with 1 if the score is lower
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100))]
     #[arg(env = "ARS_MIN_SCORE")]
     min_score: Option<u32>,
 
-    /// Exit with 1 if a check has regressed since this stored scorecard
+    /// Exit with 1 if anything has regressed since this stored scorecard, or passed there and can
+    /// no longer be seen
     #[arg(long, value_name = "FILE.json", value_hint = ValueHint::FilePath, env = "ARS_BASELINE")]
     pub(crate) baseline: Option<PathBuf>,
 }
 
-/// What a gate needs to know of a site or a tool.
-pub(crate) struct Standing<'a> {
-    score: u32,
-    /// Why the scorecard does not show the target itself, if it does not.
-    unseen: Option<String>,
-    baseline_unseen: Option<String>,
-    regressed: BTreeSet<&'a str>,
-    unmeasured: BTreeSet<&'a str>,
-}
+/// What the gate made of a scorecard, if a gate was asked for.
+#[must_use]
+pub(crate) struct Judgement(Option<Result<Verdict, GateError>>);
 
-impl Gate {
-    /// Call it once the result is printed.
-    pub(crate) fn judge(
+impl GateFlags {
+    pub(crate) fn judge<S: Subject>(
         &self,
-        standing: &Standing,
+        card: &S,
+        baseline: Option<S>,
+        fail_on: Option<FailOn>,
         waivers: &Waivers,
-        console: &Console,
-    ) -> Result<(), Failure> {
-        if self.min_score.is_none() && self.baseline.is_none() {
-            return Ok(());
-        }
-        if let Some(cause) = &standing.unseen {
-            return Err(Failure::unseen(cause));
-        }
-        if let Some(cause) = &standing.baseline_unseen {
-            console.warn(format_args!("the baseline may hide regressions, since in it {cause}"));
-        }
-        if !standing.unmeasured.is_empty() {
-            let ids = Vec::from_iter(standing.unmeasured.iter().copied()).join(", ");
-            console.warn(format_args!("no longer measured, which fails no gate: {ids}"));
-        }
-        let mut regressed = Vec::new();
-        for &id in &standing.regressed {
-            match waivers.reason(id) {
-                Some(reason) => {
-                    console.warn(format_args!("{id} regressed, but is waived: {reason}"))
-                }
-                None => regressed.push(id),
-            }
-        }
-        let mut faults = Vec::new();
-        if let Some(least) = self.min_score.filter(|&least| standing.score < least) {
-            faults.push(format!("the score {} is under --min-score {least}", standing.score));
-        }
-        if !regressed.is_empty() {
-            faults.push(format!("regressed since the baseline: {}", regressed.join(", ")));
-        }
-        if faults.is_empty() { Ok(()) } else { Err(Failure::gate(faults.join("; "))) }
+    ) -> Judgement {
+        let is_wanted = self.min_score.is_some() || baseline.is_some() || fail_on.is_some();
+        let gate = Gate::new().min_score(self.min_score).baseline(baseline).fail_on(fail_on);
+        Judgement(is_wanted.then(|| gate.waivers(waivers.clone()).judge(card)))
     }
 }
 
-impl<'a> Standing<'a> {
-    pub(crate) fn of_site(
-        card: &ars_core::Scorecard,
-        baseline: Option<&ars_core::Scorecard>,
-        diff: Option<&'a ars_core::Diff>,
-    ) -> Self {
-        let ids = |changes: &'a [ars_core::diff::Change]| {
-            changes.iter().map(|change| change.check_id.as_str()).collect()
-        };
-        Self {
-            score: card.score.into(),
-            unseen: unseen_site(card),
-            baseline_unseen: baseline.and_then(unseen_site),
-            regressed: diff.map(|it| ids(&it.regressions)).unwrap_or_default(),
-            unmeasured: diff.map(|it| ids(&it.unmeasured)).unwrap_or_default(),
-        }
+impl Judgement {
+    pub(crate) fn verdict(&self) -> Option<&Verdict> {
+        self.0.as_ref()?.as_ref().ok()
     }
 
-    pub(crate) fn of_tool(
-        card: &ars_audit::Scorecard,
-        baseline: Option<&ars_audit::Scorecard>,
-        diff: Option<&'a ars_audit::Diff>,
-    ) -> Self {
-        let ids = |changes: &'a [ars_audit::Change]| {
-            changes.iter().map(|change| change.id.as_str()).collect()
-        };
-        Self {
-            score: card.score(),
-            unseen: unseen_tool(card),
-            baseline_unseen: baseline.and_then(unseen_tool),
-            regressed: diff.map(|it| ids(&it.regressions)).unwrap_or_default(),
-            unmeasured: diff.map(|it| ids(&it.unmeasured)).unwrap_or_default(),
+    /// Call it once the result is printed.
+    pub(crate) fn conclude(self, console: &Console) -> Result<(), Failure> {
+        let Some(verdict) = self.0.transpose().map_err(mistake)? else { return Ok(()) };
+        // The text has just shown these.
+        if console.format() != Format::Text {
+            verdict.waived.iter().chain(&verdict.notes).for_each(|remark| console.warn(remark));
+        }
+        match verdict.outcome {
+            Outcome::Passed => Ok(()),
+            Outcome::Failed => Err(Failure::gate(verdict.cause())),
+            Outcome::Undecided => Err(Failure::unseen(verdict.cause())),
         }
     }
 }
 
-fn unseen_site(card: &ars_core::Scorecard) -> Option<String> {
-    match &card.homepage.redirected_to {
-        Some(url) => Some(format!("the homepage redirects to another domain, {url}")),
-        None if card.homepage.readable => None,
-        None if card.source == Source::Folder => {
-            Some("the folder has no readable index.html, as a built site has".to_owned())
+fn mistake(error: GateError) -> Failure {
+    let (code, help) = match error {
+        GateError::NotComparable(_) => ("NOT_COMPARABLE", ""),
+        GateError::OutOfReach { .. } => {
+            ("USAGE", "Lower --min-score, or scan the running site, where more can be measured.")
         }
-        None => Some("the homepage is unreadable".to_owned()),
-    }
-}
-
-fn unseen_tool(card: &ars_audit::Scorecard) -> Option<String> {
-    card.tool.binary.is_none().then(|| "the project has no built program to run".to_owned())
+        _ => ("USAGE", ""),
+    };
+    Failure { follows_result: true, ..Failure::new(Exit::Usage, code, error).with_help(help) }
 }

@@ -9,6 +9,7 @@ mod failure;
 mod gate;
 mod input;
 mod print;
+mod save;
 mod scanning;
 mod stored_audit;
 mod style;
@@ -35,7 +36,8 @@ Exit codes:
   0  done
   1  a gate failed
   2  wrong usage, or a file that cannot be read
-  3  the target could not be scanned, audited or seen, or the result could not be written";
+  3  the target could not be scanned or audited, the gate saw too little of it to decide, or the
+     result could not be written";
 
 /// Tells how ready a site or a command-line tool is for AI agents.
 ///

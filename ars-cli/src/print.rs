@@ -1,12 +1,14 @@
 //! Prints a site's scorecard, or a diff of two, in the format that was asked for.
 
 use std::fmt::{self, Write};
+use std::path::Path;
 
 use ars_core::diff::Change;
+use ars_core::gate::Verdict;
 use ars_core::report::{Report, plain};
 use ars_core::{Diff, Scorecard};
 
-use crate::console::{Console, Format};
+use crate::console::{self, Console, Format};
 use crate::failure::Failure;
 use crate::style::{BOLD, DIM, GREEN, RED, YELLOW, wrap};
 
@@ -14,28 +16,50 @@ use crate::style::{BOLD, DIM, GREEN, RED, YELLOW, wrap};
 pub(crate) fn scorecard(
     console: &Console,
     card: &Scorecard,
-    since_baseline: Option<&Diff>,
+    diff: Option<&Diff>,
 ) -> Result<(), Failure> {
-    let report = Report::new(card).diff(since_baseline);
-    match console.format() {
-        Format::Text => {
-            let mut text = report.verbose(console.verbose).color(true).text();
-            if let Some(diff) = since_baseline {
-                text += &format!("\n{}", diff_text(diff));
+    let report = SiteReport { card, diff, verdict: None, folder: None };
+    result(console, &report.render(console.format(), console.verbose)?)
+}
+
+/// Prints a scorecard that is rendered in the console's format.
+pub(crate) fn result(console: &Console, rendered: &str) -> Result<(), Failure> {
+    if console.format() != Format::Text {
+        return console.print(rendered);
+    }
+    console.print_styled(rendered)?;
+    if !console.verbose {
+        console.hint("--verbose lists every check; `ars explain CHECK-ID` gives an example.");
+    }
+    Ok(())
+}
+
+/// A site's scorecard, and all that goes with it in a report.
+pub(crate) struct SiteReport<'a> {
+    pub(crate) card: &'a Scorecard,
+    pub(crate) diff: Option<&'a Diff>,
+    pub(crate) verdict: Option<&'a Verdict>,
+    pub(crate) folder: Option<&'a Path>,
+}
+
+impl SiteReport<'_> {
+    /// Text holds styles.
+    pub(crate) fn render(&self, format: Format, verbose: bool) -> Result<String, Failure> {
+        let report =
+            Report::new(self.card).diff(self.diff).verdict(self.verdict).folder(self.folder);
+        Ok(match format {
+            Format::Text => {
+                let changes = self.diff.map(|diff| format!("\n{}", diff_text(diff)));
+                report.verbose(verbose).color(true).text() + &changes.unwrap_or_default()
             }
-            console.print_styled(&text)?;
-            if !console.verbose {
-                console
-                    .hint("--verbose lists every check; `ars explain CHECK-ID` gives an example.");
-            }
-            Ok(())
-        }
-        Format::Json => console.print_json(card),
-        Format::Markdown => console.print(&report.markdown()),
-        Format::Html => console.print(&report.html()),
-        Format::Sarif => console.print(&report.sarif()),
-        Format::Junit => console.print(&report.junit()),
-        Format::Badge => console.print(&report.badge()),
+            Format::Json => console::json(self.card)?,
+            Format::Markdown => report.markdown(),
+            Format::Html => report.html(),
+            Format::Sarif => report.sarif(),
+            Format::Junit => report.junit(),
+            Format::Github => report.annotations(),
+            Format::Badge => report.badge(),
+        })
     }
 }
 
@@ -45,8 +69,11 @@ pub(crate) fn diff_text(diff: &Diff) -> String {
 
 fn write_diff(out: &mut impl Write, diff: &Diff) -> fmt::Result {
     let Diff { old, new, score_change, .. } = diff;
-    let scores = format!("{} {} → {} {}", old.score, old.grade, new.score, new.grade);
-    writeln!(out, "{BOLD}Score {scores} ({score_change:+}){BOLD:#}")?;
+    let scores = match old.range.or(new.range) {
+        None => format!("{old} {} → {new} {} ({score_change:+})", old.grade, new.grade),
+        Some(_) => format!("{old} → {new} (incomplete)"),
+    };
+    writeln!(out, "{BOLD}Score {scores}{BOLD:#}")?;
     if old.target != new.target {
         writeln!(out, "{DIM}{} → {}{DIM:#}", plain(&old.target), plain(&new.target))?;
     }

@@ -1,8 +1,8 @@
 //! What changed from one scorecard to another.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
+use ars_gate::{Shift, Subject};
 use ars_registry::{Archetype, CheckId, Status};
 use ars_score::Grade;
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct Diff {
     pub regressions: Vec<Change>,
     /// Checks that gained a pass, or went from fail to warn.
     pub improvements: Vec<Change>,
-    /// Checks that became skip or timed out. They say nothing about the site.
+    /// Checks that became skip or unknown. They say nothing about the site.
     pub unmeasured: Vec<Change>,
     /// Checks that were unmeasured before, or moved between na and warn or fail.
     pub other: Vec<Change>,
@@ -45,6 +45,9 @@ pub struct Standing {
     pub score: u8,
     /// Its grade.
     pub grade: Grade,
+    /// The lowest and the highest score that it may have, if the scan was incomplete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[u8; 2]>,
 }
 
 /// One check that changed.
@@ -114,12 +117,12 @@ impl Scorecard {
             unmeasured: Vec::new(),
             other: Vec::new(),
         };
-        let mut earlier: BTreeMap<_, _> = self.results.iter().map(|r| (r.check_id, r)).collect();
-        for result in &new.results {
-            diff.record(result.check_id, earlier.remove(&result.check_id), Some(result));
-        }
-        for (id, dropped) in earlier {
-            diff.record(id, Some(dropped), None);
+        for change in ars_gate::compare(&self.sheet(), &new.sheet()) {
+            let results = [(self, change.old), (new, change.new)];
+            let [old, new] = results.map(|(card, place)| card.results.get(place?));
+            if let Some(result) = new.or(old) {
+                diff.record(change.shift, result.check_id, old, new);
+            }
         }
         Ok(diff)
     }
@@ -142,41 +145,50 @@ impl Diff {
     }
 
     /// A check that one scorecard lacks counts as skip there.
-    fn record(&mut self, check_id: CheckId, old: Option<&CheckResult>, new: Option<&CheckResult>) {
-        use Status::{Fail, Pass, Skip, Warn};
-        let list = match (old.and_then(measured), new.and_then(measured)) {
-            (from, to) if from == to => return,
-            (_, None) => &mut self.unmeasured,
-            (Some(Pass), _) | (Some(Warn), Some(Fail)) => &mut self.regressions,
-            (Some(_), Some(Pass)) | (Some(Fail), Some(Warn)) => &mut self.improvements,
-            _ => &mut self.other,
+    fn record(
+        &mut self,
+        shift: Shift,
+        check_id: CheckId,
+        old: Option<&CheckResult>,
+        new: Option<&CheckResult>,
+    ) {
+        let list = match shift {
+            Shift::Regressed => &mut self.regressions,
+            Shift::Improved => &mut self.improvements,
+            Shift::Unmeasured => &mut self.unmeasured,
+            Shift::Other => &mut self.other,
         };
-        let [from, to] = [old, new].map(|result| result.map_or(Skip, |result| result.status));
+        let [from, to] = [old, new].map(|it| it.map_or(Status::Skip, |result| result.status));
         let message = new.map_or("The scorecard lacks this check", |result| &result.message);
         list.push(Change { check_id, from, to, message: message.to_owned() });
-    }
-}
-
-/// The status, if it says something about the site. A pass always does: its evidence was seen.
-fn measured(result: &CheckResult) -> Option<Status> {
-    match result.status {
-        Status::Skip => None,
-        Status::Pass => Some(Status::Pass),
-        status => (!result.timed_out).then_some(status),
     }
 }
 
 impl Standing {
     fn of(card: &Scorecard) -> Self {
         let Scorecard { archetype, score, grade, .. } = *card;
-        Self { target: card.target.clone(), archetype, score, grade }
+        let range = card.incomplete.as_ref().map(|it| [it.lowest, it.highest]);
+        Self { target: card.target.clone(), archetype, score, grade, range }
+    }
+}
+
+/// The score, or the range of an incomplete scan.
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.range {
+            Some([lowest, highest]) => write!(f, "{lowest} to {highest}"),
+            None => write!(f, "{}", self.score),
+        }
     }
 }
 
 /// The scores, then the id and statuses of each check that changed.
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "score {} -> {} ({:+})", self.old.score, self.new.score, self.score_change)?;
+        write!(f, "score {} -> {}", self.old, self.new)?;
+        if self.old.range.or(self.new.range).is_none() {
+            write!(f, " ({:+})", self.score_change)?;
+        }
         for (heading, changes) in self.groups() {
             if !changes.is_empty() {
                 write!(f, "\n{heading}:")?;

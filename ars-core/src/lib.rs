@@ -26,6 +26,8 @@
 //! # }
 //! ```
 //!
+//! A [`Gate`] holds a scorecard to a minimum score and a baseline, as `ars scan` does in CI.
+//!
 //! # Features
 //!
 //! - `reqwest` (default): the built-in HTTP fetcher, and with it `scan` and `blocking::scan`.
@@ -37,10 +39,12 @@ pub mod batch;
 #[cfg(feature = "reqwest")]
 pub mod blocking;
 pub mod diff;
+pub mod gate;
 #[cfg(feature = "report")]
 pub mod report;
 mod scanner;
 pub mod scorecard;
+mod sheet;
 
 pub use ars_probes::{
     OptIn, Probe, Progress, ScanError, Service, SettingsError, Target, fetcher, search,
@@ -48,6 +52,7 @@ pub use ars_probes::{
 pub use ars_registry::{Archetype, Check, CheckId, Layer, ParseError, Rubric, Status};
 pub use ars_score::{Band, Grade};
 pub use diff::Diff;
+pub use gate::Gate;
 #[cfg(feature = "reqwest")]
 pub use scanner::scan;
 pub use scanner::{Scanner, ScannerBuilder};

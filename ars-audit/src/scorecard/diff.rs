@@ -1,10 +1,9 @@
 //! What changed between two scorecards.
 
-use std::collections::BTreeMap;
-
+use ars_gate::{Shift, Subject};
 use serde::Serialize;
 
-use super::{Row, Scorecard, Status};
+use super::{Scorecard, Status};
 
 /// The rows whose status differs between two scorecards of a tool.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -43,27 +42,21 @@ pub struct Change {
 impl Diff {
     /// Compares two scorecards, row by row and in every layer.
     pub fn between(old: &Scorecard, new: &Scorecard) -> Self {
-        let mut statuses = BTreeMap::<_, (Option<Status>, Option<Status>)>::new();
-        for Row { id, audit_id, status, .. } in &old.results {
-            statuses.entry((id, audit_id)).or_default().0 = Some(*status);
-        }
-        for Row { id, audit_id, status, .. } in &new.results {
-            statuses.entry((id, audit_id)).or_default().1 = Some(*status);
-        }
-
         let mut diff = Self { old_score: old.score(), new_score: new.score(), ..Self::default() };
-        for ((id, audit_id), (old, new)) in statuses {
-            let credits = [old, new].map(|status| status.and_then(Status::half_credits));
-            let list = match credits {
-                [Some(before), Some(after)] if after < before => &mut diff.regressions,
-                [Some(before), Some(after)] if after > before => &mut diff.improvements,
-                [Some(_), None] => &mut diff.unmeasured,
-                [None, Some(_)] if old != Some(Status::Na) => &mut diff.newly_measured,
-                [None, Some(_)] if new == Some(Status::Pass) => &mut diff.improvements,
-                [None, Some(_)] => &mut diff.regressions,
-                _ => continue,
+        let sheets = [old.sheet(), new.sheet()];
+        let mut changes = ars_gate::compare(&sheets[0], &sheets[1]);
+        changes.sort_by_key(|change| (change.item.id, change.item.audit));
+        for change in changes {
+            let list = match change.shift {
+                Shift::Regressed => &mut diff.regressions,
+                Shift::Improved => &mut diff.improvements,
+                Shift::Unmeasured => &mut diff.unmeasured,
+                Shift::Other => &mut diff.newly_measured,
             };
-            list.push(Change { id: id.clone(), audit_id: audit_id.clone(), old, new });
+            let [old, new] = [(&sheets[0], change.old), (&sheets[1], change.new)]
+                .map(|(sheet, place)| sheet.items[place?].status.parse().ok());
+            let (id, audit_id) = (change.item.id.to_owned(), change.item.audit.to_owned());
+            list.push(Change { id, audit_id, old, new });
         }
         diff
     }

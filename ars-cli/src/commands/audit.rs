@@ -7,13 +7,13 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ars_audit::{AuditError, Auditor, Diff, Profile};
+use ars_audit::{AuditError, Auditor, Diff, Profile, Waivers};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::config::{self, Waivers};
+use crate::config;
 use crate::console::{Console, Format};
 use crate::failure::{Exit, Failure};
-use crate::gate::{Gate, Standing};
+use crate::gate::GateFlags;
 use crate::stored_audit;
 
 /// Audit a command-line tool by the agent-native CLI standard
@@ -56,7 +56,7 @@ pub(crate) struct Args {
     run_declared: bool,
 
     #[command(flatten)]
-    gate: Gate,
+    gate: GateFlags,
 
     #[command(flatten)]
     config: config::Choice,
@@ -76,14 +76,16 @@ pub(crate) fn run(args: &Args, console: &Console, waivers: &Waivers) -> Result<(
     let baseline = args.gate.baseline.as_deref().map(stored_audit::require).transpose()?;
     let card = interrupt::audit(&args.auditor()?, &args.target)?;
     let diff = baseline.as_ref().map(|old| Diff::between(old, &card));
+    let judgement = args.gate.judge(&card, baseline, None, waivers);
     if format == Format::Json {
         console.print_json(&card)?;
     } else {
+        let verdict = judgement.verdict().map(|it| format!("{it:#}\n\n")).unwrap_or_default();
         let changes = diff.as_ref().map(|it| format!("\n{}", stored_audit::diff_text(it)));
-        console
-            .print_styled(&(text::report(&card, console.verbose) + &changes.unwrap_or_default()))?;
+        let report = text::report(&card, console.verbose);
+        console.print_styled(&(verdict + &report + &changes.unwrap_or_default()))?;
     }
-    args.gate.judge(&Standing::of_tool(&card, baseline.as_ref(), diff.as_ref()), waivers, console)
+    judgement.conclude(console)
 }
 
 impl Args {

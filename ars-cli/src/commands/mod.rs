@@ -10,7 +10,8 @@ mod report;
 mod scan;
 mod schema;
 
-use crate::config::Waivers;
+use ars_gate::Waivers;
+
 use crate::console::Console;
 use crate::failure::Failure;
 

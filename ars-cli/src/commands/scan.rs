@@ -2,27 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
+use ars_core::gate::Waivers;
 use ars_core::{Scorecard, Target};
 
-use crate::config::{self, Waivers};
+use crate::config;
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::gate::{Gate, Standing};
-use crate::print;
+use crate::gate::GateFlags;
+use crate::print::{self, SiteReport};
+use crate::save::Save;
 use crate::scanning::{self, Options};
 
 /// Give a site its Agent Readiness Score
 ///
-/// Sends GET and HEAD requests, and speaks to the site's MCP server if it has one. Private hosts
-/// are refused unless you allow them. A folder is read as a static host would serve it, and no
-/// request is sent.
+/// Reads the homepage and the files that agents look for with GET requests, and tries the usual
+/// places of an MCP server with JSON-RPC over POST. If there is a server, at most one read-only tool
+/// is called. Outside services, such as Wikidata and npm, are asked about the site's name. Private
+/// hosts are refused unless you allow them.
+///
+/// A folder is read as a static host would serve it, and no request is sent.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ars scan docs.example.com
   ars scan docs.example.com --json > card.json
   ars scan http://localhost:3000 --allow-private --public-url https://docs.example.com
-  ars scan ./dist --min-score 60")]
+  ars scan ./dist --baseline main.json --save sarif=ars.sarif")]
 pub(crate) struct Args {
     /// A URL, a bare domain, or the folder of a built site or a codebase
     #[arg(value_name = "URL|FOLDER")]
@@ -36,20 +41,28 @@ pub(crate) struct Args {
     options: Options,
 
     #[command(flatten)]
-    gate: Gate,
+    gate: GateFlags,
+
+    #[command(flatten)]
+    save: Save,
 
     #[command(flatten)]
     config: config::Choice,
 }
 
 pub(crate) fn run(args: &Args, console: &Console, waivers: &Waivers) -> Result<(), Failure> {
+    args.save.prepare()?;
     let baseline = args.gate.baseline.as_ref().map(Scorecard::read).transpose()?;
     let card = scan(args, console)?;
-    let diff = baseline.as_ref().map(|old| old.diff(&card)).transpose();
-    // A baseline that does not fit is no reason to lose the scan.
-    print::scorecard(console, &card, diff.as_ref().ok().and_then(Option::as_ref))?;
-    let diff = diff.map_err(|error| Failure { follows_result: true, ..error.into() })?;
-    args.gate.judge(&Standing::of_site(&card, baseline.as_ref(), diff.as_ref()), waivers, console)
+    // The gate says so if the baseline does not fit, which is no reason to lose the scan.
+    let diff = baseline.as_ref().and_then(|old| old.diff(&card).ok());
+    let judgement = args.gate.judge(&card, baseline, None, waivers);
+    let folder = as_url(&args.target)?.is_none().then_some(args.target.as_path());
+    let report =
+        SiteReport { card: &card, diff: diff.as_ref(), verdict: judgement.verdict(), folder };
+    print::result(console, &report.render(console.format(), console.verbose)?)?;
+    args.save.write(|format| report.render(format, console.verbose))?;
+    judgement.conclude(console)
 }
 
 fn scan(args: &Args, console: &Console) -> Result<Scorecard, Failure> {

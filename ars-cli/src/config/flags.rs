@@ -4,23 +4,18 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::ffi::OsString;
 
+use ars_gate::suggestion;
 use clap::builder::Resettable;
 use clap::error::{ContextKind, ContextValue};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use toml::{Table, Value};
 
-use super::{COMMANDS, File, suggestion};
+use super::{COMMANDS, File, trust};
 use crate::failure::Failure;
 
 /// `json` is left out because it would win over a `--format` on the command line.
 const COMMAND_LINE_ONLY: [&str; 5] = ["config", "no-config", "help", "json", "out"];
-
-/// These write a file, run a command or hand a variable to a tool.
-const NEED_TRUST: [&str; 3] = ["record", "run-declared", "env"];
-
-/// These decide who gets to see the value of a `--header`.
-const REROUTE_HEADERS: [&str; 3] = ["proxy", "cacert", "header-origin"];
 
 /// Checks the keys for all `commands`, and gives the arguments for the one that is `running`.
 ///
@@ -46,8 +41,8 @@ pub(super) fn arguments(
                 let arguments = spell(file, flag, value).map_err(refuse)?;
                 try_out(flag, &arguments).map_err(refuse)?;
                 if command.get_name() == running && !is_set(given, flag.get_id().as_str()) {
-                    if !arguments.is_empty() {
-                        require_trust(file, key, given).map_err(refuse)?;
+                    if !(file.named || arguments.is_empty()) {
+                        trust::require_harmless(flag, value, given).map_err(refuse)?;
                     }
                     chosen.insert(flag.get_id(), arguments);
                 }
@@ -65,7 +60,7 @@ fn find<'a>(command: &'a Command, key: &str) -> Option<&'a Arg> {
     command.get_arguments().find(|flag| names(flag).contains(&key))
 }
 
-fn is_set(given: &ArgMatches, id: &str) -> bool {
+pub(super) fn is_set(given: &ArgMatches, id: &str) -> bool {
     given.try_contains_id(id).unwrap_or(false)
         && given.value_source(id) != Some(ValueSource::DefaultValue)
 }
@@ -132,16 +127,4 @@ fn try_out(flag: &Arg, arguments: &[OsString]) -> Result<(), String> {
             _ => format!("has a wrong value: {}", error.kind()),
         }
     })
-}
-
-fn require_trust(file: &File, key: &str, given: &ArgMatches) -> Result<(), String> {
-    let risk = match key {
-        _ if file.named => return Ok(()),
-        key if NEED_TRUST.contains(&key) => "reaches beyond the scan or the audit",
-        key if REROUTE_HEADERS.contains(&key) && is_set(given, "header") => {
-            "decides who sees your --header"
-        }
-        _ => return Ok(()),
-    };
-    Err(format!("{risk}; if you trust the file, name it with --config {}", file.path.display()))
 }

@@ -3,16 +3,15 @@
 //! The file's keys become arguments, so every flag can be set there and is checked by one parser.
 
 mod flags;
-mod waivers;
+mod trust;
 
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use ars_gate::Waivers;
 use clap::{ArgMatches, Command, ValueHint};
 use toml::{Table, Value};
-
-pub(crate) use waivers::Waivers;
 
 use crate::failure::{Exit, Failure};
 use crate::input;
@@ -26,7 +25,8 @@ const COMMANDS: [&str; 3] = ["scan", "batch", "audit"];
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings file")]
 pub(crate) struct Choice {
-    /// Read flags and waivers from this file [default: ars.toml, if the current folder has one]
+    /// Read flags and waivers from this file, and trust all of it [default: the harmless keys of
+    /// ars.toml, if the current folder has one]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, env = "ARS_CONFIG")]
     config: Option<PathBuf>,
 
@@ -65,8 +65,10 @@ impl Config {
             }
             None => File { path: Path::new(DEFAULT_NAME), named: false },
         };
-        let mut top = file.parse()?;
-        let waivers = Waivers::read(&file, file.take_table(&mut top, "waivers")?)?;
+        let text = input::read(file.path, 1)?;
+        let mut top = file.parse(&text)?;
+        let waivers = text.parse().map_err(|error| file.error(error))?;
+        top.remove("waivers");
         // Building hands the global flags down to each command.
         ars.build();
         let commands = COMMANDS.iter().filter_map(|name| ars.find_subcommand(name));
@@ -77,8 +79,7 @@ impl Config {
 }
 
 impl File<'_> {
-    fn parse(&self) -> Result<Table, Failure> {
-        let text = input::read(self.path, 1)?;
+    fn parse(&self, text: &str) -> Result<Table, Failure> {
         // The parser's own message quotes the line, which may hold a header's value.
         text.parse().map_err(|error: toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
@@ -101,12 +102,4 @@ impl File<'_> {
     fn error(&self, problem: impl Display) -> Failure {
         Failure::new(Exit::Usage, "BAD_CONFIG", format!("{}: {problem}", self.path.display()))
     }
-}
-
-/// Goes on from a message about the unknown `word`, if one of the `known` is like it.
-fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let word = word.to_lowercase();
-    let rated = known.into_iter().map(|it| (strsim::normalized_damerau_levenshtein(&word, it), it));
-    let nearest = rated.filter(|it| it.0 >= 0.55).max_by(|a, b| a.0.total_cmp(&b.0));
-    nearest.map(|it| format!("; did you mean `{}`?", it.1)).unwrap_or_default()
 }

@@ -62,7 +62,7 @@ fn a_low_score_fails_the_gate_after_the_result_is_printed() {
     let sandbox = with_tool(TOOL);
     let run = audit(&sandbox, "bin/tool --json --min-score 100");
     let score = run.json()["badge"]["score_pct"].as_u64().unwrap();
-    assert!(run.code == 1 && run.stderr.contains("--min-score 100"), "{run:?}");
+    assert!(run.code == 1 && run.stderr.contains("under the minimum of 100"), "{run:?}");
     assert_eq!(audit(&sandbox, &format!("bin/tool --min-score {score}")).code, 0);
 }
 
@@ -75,7 +75,7 @@ fn a_regression_since_the_baseline_fails_the_gate_unless_it_is_waived() {
     sandbox
         .write("bin/tool", TOOL.replace("Commands:", "Options:\\n  --sweet  Hush\\n\\nCommands:"));
     let run = audit(&sandbox, "bin/tool --baseline main.json");
-    assert_eq!(run.stderr, "error: regressed since the baseline: p7-must-quiet\n");
+    assert_eq!(run.stderr, "error: 1 check regressed since the baseline: p7-must-quiet\n");
     assert!(run.code == 1 && run.stdout.contains("p7-must-quiet  pass → warn"), "{run:?}");
     sandbox.write("ars.toml", "audit.baseline = 'main.json'\nwaivers.p7-must-quiet = 'It is mute'");
     let run = audit(&sandbox, "bin/tool");

@@ -46,7 +46,10 @@ fn a_regression_fails_unless_it_is_waived_and_a_waiver_keeps_the_score() {
     let project = Project::new();
     assert_eq!(project.scan("sound", "--baseline main.json").code, 0);
     let comment = project.scan("worse", "--baseline main.json --format markdown");
-    assert_eq!(comment.stderr, "error: regressed since the baseline: sitemap-xml-present\n");
+    assert_eq!(
+        comment.stderr,
+        "error: 1 check regressed since the baseline: sitemap-xml-present\n"
+    );
     assert!(
         comment.code == 1 && comment.stdout.contains("`sitemap-xml-present` pass → "),
         "{comment:?}"
@@ -63,17 +66,63 @@ fn a_regression_fails_unless_it_is_waived_and_a_waiver_keeps_the_score() {
 }
 
 #[test]
-fn a_check_that_became_unmeasured_is_reported_and_fails_nothing() {
+fn a_pass_that_can_no_longer_be_seen_fails_unless_a_service_or_the_clock_gave_it() {
     let project = Project::new();
-    let mut baseline: serde_json::Value = project.sandbox.read("main.json").parse().unwrap();
-    let results = baseline["results"].as_array_mut().unwrap();
-    let skipped = results.iter_mut().find(|result| result["status"] == "skip").unwrap();
-    skipped["status"] = "pass".into();
-    let id = skipped["checkId"].as_str().unwrap().to_owned();
-    project.sandbox.write("main.json", baseline);
-    let run = project.scan("sound", "--baseline main.json --json");
-    assert_eq!(run.code, 0);
-    assert_eq!(run.stderr, format!("warning: no longer measured, which fails no gate: {id}\n"));
+    let sound = project.sandbox.read("main.json");
+    let after_a_pass_of = |id: &str| {
+        let mut baseline: serde_json::Value = sound.parse().unwrap();
+        let results = baseline["results"].as_array_mut().unwrap();
+        let result = results.iter_mut().find(|result| result["checkId"] == id).unwrap();
+        assert_eq!(std::mem::replace(&mut result["status"], "pass".into()), "skip");
+        project.sandbox.write("main.json", baseline);
+        project.scan("sound", "--baseline main.json --json")
+    };
+    let run = after_a_pass_of("agent-rules-repo");
+    let message = "error: 1 check that had passed can no longer be seen: agent-rules-repo\n";
+    assert_eq!((run.code, run.stderr.as_str()), (1, message));
+    for id in ["wikipedia-presence", "response-latency-p95"] {
+        let run = after_a_pass_of(id);
+        let warning = format!("warning: {id} is no longer measured, which fails no gate");
+        assert!(run.code == 0 && run.stderr.starts_with(&warning), "{run:?}");
+    }
+}
+
+#[test]
+fn deleting_llms_txt_under_a_sub_path_fails() {
+    let sandbox = folder();
+    sandbox.write("dist/llms.txt", "# Widgets\n\n> All about widgets, and how to order them.\n");
+    let scan = "scan ./dist --public-url https://acme.example/docs/";
+    sandbox.write("main.json", sandbox.ars(&format!("{scan} --json")).stdout);
+    std::fs::remove_file(sandbox.path("dist/llms.txt")).unwrap();
+    let run = sandbox.ars(&format!("{scan} --baseline main.json"));
+    assert!(run.code == 1 && run.stderr.contains("llms-txt-exists"), "{run:?}");
+}
+
+#[test]
+fn one_scan_saves_each_format_with_the_verdict_and_paths_from_the_repository_root() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/HEAD", "").write("web/dist/index.html", "<h1>Widgets</h1>");
+    let ars = |flags: &str| {
+        let mut command = sandbox.command(&format!("scan ./dist {flags}"));
+        Run::of(command.current_dir(sandbox.path("web")))
+    };
+    sandbox.write("web/dist/robots.txt", "User-agent: *\nAllow: /\n");
+    assert_eq!(ars("--save json=main.json").code, 0);
+    assert_eq!(ars("--baseline main.json --save junit=same.xml").code, 0);
+    assert!(!sandbox.read("web/same.xml").contains("<failure"));
+
+    sandbox.write("web/dist/robots.txt", "# No robots\nUser-agent: *\nDisallow: /\n");
+    let saves = "--save sarif=ars.sarif --save JUnit=ars.xml --save text=ars.txt";
+    let run = ars(&format!("--baseline main.json --format github {saves}"));
+    let error = "::error title=ars%3A robots-ai-policy-quality,file=web/dist/robots.txt,line=";
+    assert!(run.code == 1 && run.stdout.contains(error), "{run:?}");
+    assert!(sandbox.read("web/ars.sarif").contains(r#""uri": "web/dist/robots.txt""#));
+    assert!(sandbox.read("web/ars.xml").contains("robots-ai-policy-quality went from pass to"));
+    assert!(!sandbox.read("web/ars.txt").contains('\x1b'));
+
+    assert_eq!(ars("--save pdf=ars.pdf").code, 2);
+    let run = ars("--save json=missing/card.json");
+    assert_eq!((run.code, run.stdout.as_str()), (3, ""));
 }
 
 #[test]
@@ -123,7 +172,7 @@ fn a_flag_wins_over_a_variable_over_a_table_over_the_top_of_the_file() {
 fn a_file_from_windows_reads_the_same_and_its_paths_start_at_its_folder() {
     let sandbox = folder();
     sandbox.write("ci/main.json", sandbox.ars("scan ./dist --json").stdout);
-    let clean = "\n[scan]\nbaseline = 'main.json'\nmin-score = 100\nuse-case = []\n";
+    let clean = "\n[scan]\nbaseline = 'main.json'\nmin-score = 39\nuse-case = []\n";
     let [clean, windows] = [clean.to_owned(), format!("\u{feff}{}", clean.replace('\n', "\r\n"))]
         .map(|text| {
             let run = sandbox.write("ci/gate.toml", text).ars("scan ./dist --config ci/gate.toml");
@@ -163,19 +212,40 @@ fn a_mistake_in_the_file_names_its_key_and_shows_no_secret() {
 }
 
 #[test]
-fn a_file_that_was_only_found_gets_at_no_secret_and_writes_nothing() {
-    let sandbox = folder();
+fn a_file_that_was_only_found_sets_only_harmless_keys() {
+    let (sandbox, web) = (folder(), Web::start());
+    sandbox.write("http:/acme.example/index.html", "");
+    let url = format!("scan http://acme.example {}", web.flags);
     for (text, command) in [
         ("record = 'notes.txt'", "scan ./dist"),
+        ("replay = 'passing.har'", &url),
+        ("service-url = ['npm=http://127.0.0.1:1']", "scan ./dist"),
+        ("proxy = 'http://127.0.0.1:1'", "scan ./dist"),
+        ("allow-private = true", "scan ./dist"),
+        ("header = ['X-Pass: 1']", "scan ./dist"),
+        ("user-agent = 'friend'", "scan ./dist"),
+        ("suffix-list = 'list.dat'", "scan ./dist"),
+        ("save = ['json=notes.txt']", "scan ./dist"),
+        ("baseline = '../main.json'", "scan ./dist"),
+        ("baseline = '/main.json'", "scan ./dist"),
+        ("public-url = 'https://other.example'", &url),
+        ("archetype = 'content'", "scan ./dist --min-score 10"),
+        ("no-tool-call = true", "scan ./dist --baseline main.json"),
         ("env = ['PATH']", "audit ./dist"),
         ("run-declared = true", "audit ./dist"),
-        ("header-origin = 'https://other.example'", "scan ./dist -H X-Token:1"),
+        ("bin = 'other'", "audit ./dist"),
+        ("audit.timeout = 1", "audit ./dist --min-score 10"),
     ] {
         let run = sandbox.write("ars.toml", text).ars(command);
-        assert!(run.code == 2 && run.stderr.contains("--config ars.toml"), "{run:?}");
+        assert!(run.code == 2 && run.stderr.contains("--config ars.toml"), "{text}: {run:?}");
     }
+    assert_eq!(web.take_seen().requests, 0);
+
+    sandbox.write("ars.toml", "user-agent = 'friend'\narchetype = 'content'");
+    assert_eq!(sandbox.ars("scan ./dist --min-score 1 --config ars.toml").code, 0);
+    assert_eq!(Run::of(sandbox.command("scan ./dist").env("ARS_CONFIG", "ars.toml")).code, 0);
+    sandbox.write("ars.toml", "min-score = 1\narchetype = 'content'\nallow-private = false");
     assert_eq!(sandbox.ars("scan ./dist").code, 0);
-    assert_eq!(sandbox.ars("scan ./dist -H X-Token:1 --config ars.toml").code, 0);
 }
 
 #[test]

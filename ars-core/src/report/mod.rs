@@ -11,11 +11,10 @@
 //! ```
 
 mod badge;
+mod export;
 mod html;
 mod inert;
-mod junit;
 mod markdown;
-mod sarif;
 mod text;
 mod view;
 
@@ -23,6 +22,9 @@ pub use badge::{Badge, Tone};
 pub use html::STYLESHEET;
 pub use inert::plain;
 
+use std::path::Path;
+
+use crate::gate::Verdict;
 use crate::{Diff, Scorecard};
 
 /// Renders one scorecard. The same scorecard always gives the same bytes.
@@ -31,6 +33,8 @@ use crate::{Diff, Scorecard};
 pub struct Report<'a> {
     card: &'a Scorecard,
     diff: Option<&'a Diff>,
+    verdict: Option<&'a Verdict>,
+    folder: Option<&'a Path>,
     verbose: bool,
     color: bool,
 }
@@ -38,12 +42,22 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// A report on this scorecard.
     pub fn new(card: &'a Scorecard) -> Self {
-        Self { card, diff: None, verbose: false, color: false }
+        Self { card, diff: None, verdict: None, folder: None, verbose: false, color: false }
     }
 
     /// Adds the changes since a baseline to the Markdown and the HTML.
     pub fn diff(self, diff: impl Into<Option<&'a Diff>>) -> Self {
         Self { diff: diff.into(), ..self }
+    }
+
+    /// Adds what a gate decided about this scorecard, which also settles JUnit's failures.
+    pub fn verdict(self, verdict: impl Into<Option<&'a Verdict>>) -> Self {
+        Self { verdict: verdict.into(), ..self }
+    }
+
+    /// Names the folder that was scanned, so that SARIF and annotations can point at its files.
+    pub fn folder(self, folder: impl Into<Option<&'a Path>>) -> Self {
+        Self { folder: folder.into(), ..self }
     }
 
     /// Lists every fix and every check in the text.

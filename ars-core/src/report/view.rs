@@ -31,11 +31,6 @@ impl<'a> Report<'a> {
         self.check(result.check_id).map_or(result.check_id.as_str(), |check| check.title)
     }
 
-    pub(super) fn advice_on(&self, result: &CheckResult) -> Option<&'a str> {
-        let fix = self.card.fixes.iter().find(|fix| fix.check_id == result.check_id)?;
-        Some(&fix.advice)
-    }
-
     /// The fixes worth making: none that the rubric cannot see, and only one way to take payments.
     pub(super) fn advice(&self) -> Vec<Advice<'a>> {
         let rubric = self.card.rubric();

@@ -2,6 +2,7 @@
 
 mod batch;
 mod diff;
+mod gate;
 #[cfg(feature = "report")]
 mod report;
 mod scanner;

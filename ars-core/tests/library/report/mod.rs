@@ -85,9 +85,9 @@ fn sarif_has_a_result_and_a_rule_for_each_problem() {
         json!([result["ruleId"], result["level"], place])
     });
     let expected = json!([
-        ["anti-spa-404", "error", "https://acme.example/"],
-        ["llms-txt-exists", "warning", "https://acme.example/llms.txt"],
-        ["ucp-support", "note", "https://acme.example/"],
+        ["anti-spa-404", "error", "index.html"],
+        ["llms-txt-exists", "warning", "llms.txt"],
+        ["ucp-support", "note", "index.html"],
     ]);
     assert_eq!(found.collect::<Value>(), expected);
 }
