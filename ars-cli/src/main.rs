@@ -1,7 +1,5 @@
 //! The `ars` command.
 
-mod batch;
-mod board;
 mod commands;
 mod config;
 mod console;

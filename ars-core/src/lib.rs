@@ -33,11 +33,15 @@
 //! - `reqwest` (default): the built-in HTTP fetcher, and with it `scan` and `blocking::scan`.
 //! - `tower`: a fetcher over any `tower::Service`, such as an axum `Router`.
 //! - `report`: a scorecard as text, Markdown, HTML, SARIF, JUnit XML or a badge.
+//! - `journal`: `batch::Run`, which scans a list into a file and resumes it.
+//! - `board`: static leaderboards of sites. `tool-board` adds those of command-line tools.
 //! - `schemars`: JSON Schemas of what is stored.
 
 pub mod batch;
 #[cfg(feature = "reqwest")]
 pub mod blocking;
+#[cfg(feature = "board")]
+pub mod board;
 pub mod diff;
 pub mod gate;
 #[cfg(feature = "report")]

@@ -1,27 +1,24 @@
 //! `ars batch`
 
-use std::collections::HashSet;
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
-use ars_core::batch::{Line, Outcome};
-use ars_core::{Scanner, Target};
+use ars_core::Scanner;
+use ars_core::batch::{Event, List, Run, RunError, Shard, Summary};
 use clap::ValueHint;
 
-use crate::batch::{Entry, Journal, List, Shard, Summary};
 use crate::config;
 use crate::console::{Console, Format};
-use crate::failure::Failure;
+use crate::failure::{Exit, Failure};
 use crate::scanning::{self, Options};
-
-/// The connections that one scan can have open: to the site, its sibling hosts and the services.
-const FILES_PER_SCAN: u64 = 32;
+use crate::style::BOLD;
 
 /// Scan a list of sites, and write a line of JSON for each
 ///
 /// The list has one URL or bare domain a line, or is a CSV with a column of them. A site that fails
-/// gets a line with the error, and stops nothing. If the run is stopped, the same command goes on
-/// from where it was.
+/// gets a line with the error, and stops nothing. Sites that did not answer in full are tried once
+/// more at the end. If the run is stopped or fails, the same command goes on from where it was.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,7 +29,7 @@ pub(crate) struct Args {
     #[arg(value_name = "LIST", value_hint = ValueHint::FilePath)]
     list: PathBuf,
 
-    /// The file to add to; the sites that it has are not scanned again
+    /// The file to add to; a site with a complete scorecard there is not scanned again
     #[arg(long, value_name = "FILE.jsonl", value_hint = ValueHint::FilePath)]
     out: PathBuf,
 
@@ -44,10 +41,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "I/N", env = "ARS_SHARD")]
     shard: Option<Shard>,
 
-    /// How many sites to scan at once
-    #[arg(long, value_name = "N", default_value_t = 16, env = "ARS_CONCURRENCY")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=10_000))]
-    concurrency: u64,
+    /// The most sites to scan at once; fewer are taken while the processor is busy [default: 64]
+    #[arg(long, value_name = "N", env = "ARS_CONCURRENCY")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    concurrency: Option<u16>,
 
     #[command(flatten)]
     options: Options,
@@ -59,37 +56,40 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let format = console.format_among(&[Format::Text, Format::Json])?;
     let scanner = args.scanner()?;
-    let List { mut entries, duplicates, bad_lines, .. } =
-        List::read(&args.list, args.column.as_deref(), console)?;
-    entries.retain(|entry| args.shard.is_none_or(|shard| shard.holds(entry)));
-    let mut summary = Summary::default();
-    summary.duplicates = duplicates;
-    summary.bad_lines = bad_lines.iter().map(|(number, _)| *number).collect();
-
-    let (journal, waiting) = args.resume(&entries, &mut summary)?;
-    let mut batch = scanner.batch(waiting, args.concurrency(console));
+    let list = args.list(console)?;
     let bar = console.progress("{wide_bar} {pos}/{len} sites, {msg} failed, {eta} left");
-    bar.set_length(entries.len() as u64);
-    bar.set_position(summary.resumed as u64);
-    bar.reset_eta();
-    scanning::block_on(async {
-        bar.set_message(summary.failed().to_string());
-        while let Some((entry, result)) = batch.next().await {
-            let line = Line::new(entry.input.clone(), SystemTime::now(), result.into());
-            journal.append(&line)?;
-            summary.count(&line.outcome);
-            bar.set_message(summary.failed().to_string());
-            bar.inc(1);
+    let show = |event: Event<'_>| match event {
+        Event::Progress { done, failed, sites } => {
+            bar.set_position(done as u64);
+            bar.set_message(failed.to_string());
+            if bar.length().is_none() {
+                bar.set_length(sites as u64);
+                bar.reset_eta();
+            }
         }
-        journal.close()
-    })??;
+        Event::Notice(notice) => bar.suspend(|| console.warn(notice)),
+        _ => {}
+    };
+    let run = Run::new(&scanner, &list).shard(args.shard).on_event(show);
+    let ended =
+        scanning::block_on(run.concurrency(args.concurrency.map(usize::from)).write(&args.out))?;
     drop(bar);
 
-    if format == Format::Json {
-        return console.print_json(&summary);
+    let print = |summary: &Summary| {
+        if format == Format::Json {
+            return console.print_json(summary);
+        }
+        let text = summary.to_string();
+        let (headline, counts) = text.split_once('\n').unwrap_or_default();
+        console.print_styled(&format!("{BOLD}{headline}{BOLD:#}\n{counts}"))
+    };
+    if let Err(RunError::Failed { summary, .. }) = &ended {
+        print(summary)?;
     }
-    console.print_styled(&summary.to_string())?;
-    console.hint("`ars board FOLDER --out SITE` ranks the batch files in a folder.");
+    print(&ended?)?;
+    if format == Format::Text {
+        console.hint("`ars board FOLDER --out SITE` ranks the batch files in a folder.");
+    }
     Ok(())
 }
 
@@ -106,39 +106,36 @@ impl Args {
         Ok(self.options.builder()?.0.build()?)
     }
 
-    /// Opens the output, counts what it has, and gives the entries that it lacks.
-    fn resume<'a>(
-        &'a self,
-        entries: &'a [Entry],
-        summary: &mut Summary,
-    ) -> Result<(Journal<'a>, Vec<&'a Entry>), Failure> {
-        let rubric = self.options.scoring.rubric.score_version();
-        let mut lacking: HashSet<_> = entries.iter().map(|entry| entry.url.as_str()).collect();
-        let journal = Journal::open(&self.out, |line| {
-            if let Outcome::Scorecard(card) = &line.outcome
-                && card.score_version != rubric
-            {
-                return Err(format!("its rubric is {}, not {rubric}", card.score_version));
-            }
-            if Target::new(&line.input).url().is_ok_and(|url| lacking.remove(url.as_str())) {
-                summary.count(&line.outcome);
-                summary.resumed += 1;
-            }
-            Ok(())
-        })?;
-        Ok((journal, entries.iter().filter(|entry| lacking.contains(entry.url.as_str())).collect()))
+    fn list(&self, console: &Console) -> Result<List, Failure> {
+        let (path, column) = (&self.list, self.column.as_deref());
+        let warn = |line, problem: &str| {
+            console.warn(format_args!("{}, line {line}: {problem}", path.display()));
+        };
+        let list = if path == "-" {
+            List::read(io::stdin(), column, warn)
+        } else {
+            let file = File::open(path).map_err(|error| Failure::cannot_read(path, error))?;
+            List::read(file, column, warn)
+        };
+        list.map_err(|error| Failure::cannot_read(path, error))
     }
+}
 
-    /// A scan that runs out of sockets would record a sound site as unreachable.
-    fn concurrency(&self, console: &Console) -> usize {
-        let wanted = (self.concurrency + 1) * FILES_PER_SCAN;
-        let files = rlimit::increase_nofile_limit(wanted).unwrap_or(wanted);
-        let possible = (files / FILES_PER_SCAN).saturating_sub(1).clamp(1, self.concurrency);
-        if possible < self.concurrency {
-            console.warn(format_args!(
-                "the limit of {files} open files lowers --concurrency to {possible}"
-            ));
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        let go_on = "Once that is mended, the same command goes on from where this one stopped.";
+        match error {
+            RunError::NotAFile(_) => Self::usage(error),
+            RunError::CannotResume { .. } => Self::bad_file(error).with_help(
+                "The file is unchanged. Use the flags that wrote it, mend that line, or choose another --out.",
+            ),
+            RunError::CannotWrite { .. } => {
+                Self::new(Exit::NoResult, "WRITE_FAILED", error).with_help(go_on)
+            }
+            _ => Self {
+                follows_result: matches!(error, RunError::Failed { .. }),
+                ..Self::new(Exit::NoResult, "RUN_FAILED", error).with_help(go_on)
+            },
         }
-        possible as usize
     }
 }

@@ -60,7 +60,7 @@ fn neither_a_failed_site_nor_a_bad_line_stops_the_rest() {
     let errors = json!({"SSRF_BLOCKED": 1, "TARGET_UNREACHABLE": 1});
     let expected = json!({
         "sites": 4, "resumed": 0, "scored": 2, "unseen": 1, "grades": null, "errors": errors,
-        "duplicates": 1, "badLines": [2, 8],
+        "incomplete": 0, "unscanned": 0, "duplicates": 1, "badLines": [2, 8],
     });
     assert_eq!(summary, expected);
     let lines = job.lines("out.jsonl");
@@ -183,4 +183,12 @@ fn a_list_without_a_site_is_an_error_and_makes_no_file() {
         assert_eq!(job.run("--out out.jsonl").code, 2);
         assert!(!job.sandbox.path("out.jsonl").exists());
     }
+}
+
+#[test]
+fn a_run_in_which_nothing_answers_says_so_and_exits_3() {
+    let job = Job::new(&sites(10).join("\n").replace("http:", "https:"));
+    let run = job.run("--out out.jsonl --json");
+    assert!(run.code == 3 && run.stderr.contains("the run failed"), "{run:?}");
+    assert!(run.json()["runFailure"].is_string());
 }

@@ -84,6 +84,55 @@ fn the_latest_comparable_scan_ranks_and_ties_share_a_rank() {
 }
 
 #[test]
+fn an_incomplete_scorecard_is_history_only() {
+    let sandbox = Sandbox::new();
+    let range = json!({"lowest": 58, "highest": 99, "checks": ["openapi-spec"], "causes": ["429"]});
+    let incomplete = |target| line(2, with(scan(target, 99), "incomplete", range.clone()));
+    let complete = line(1, scan("https://a.example/", 60));
+    let lines = [complete, incomplete("https://a.example/"), incomplete("https://b.example/")];
+    build(sandbox.write("scans/all.jsonl", lines.concat()));
+    let expected =
+        ["1|https://a.example/|60|2026-01-01|", "|https://b.example/||2026-01-02|incomplete"];
+    assert_eq!(ranking(&sandbox), expected);
+    assert!(sandbox.read("site/score/a.example.html").contains("58–99"));
+    assert!(sandbox.read("site/badge/a.example.svg").contains(": 60"));
+    assert!(!sandbox.path("site/badge/b.example.svg").exists());
+}
+
+#[test]
+fn a_token_that_the_first_release_stored_is_in_no_page_and_no_name() {
+    let sandbox = Sandbox::new();
+    let sample = include_str!("../../../ars-core/tests/stored/format-1.jsonl");
+    assert_eq!(build(sandbox.write("scans/old.jsonl", sample))["ranked"], 1);
+    assert_eq!(fs::read_dir(sandbox.path("site/score")).unwrap().count(), 1);
+    for folder in ["site", "site/score", "site/badge"] {
+        for path in fs::read_dir(sandbox.path(folder)).unwrap().map(|it| it.unwrap().path()) {
+            let text = fs::read_to_string(&path).unwrap_or_default();
+            assert!(!format!("{path:?} {text}").contains("s3cr3t"), "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn a_census_has_pages_findings_and_details_for_its_top() {
+    let sandbox = Sandbox::new();
+    let site = |n: u16| line(1, scan(&format!("https://s{n}.example/"), (n / 3) as u8));
+    sandbox.write("scans/all.jsonl", (0..300).map(site).collect::<String>());
+    assert_eq!(sandbox.ars("board scans --out site --details 2").code, 0);
+    let count = |folder| fs::read_dir(sandbox.path(folder)).unwrap().count();
+    assert_eq!(["site/score", "site/badge", "site/ranking"].map(count), [2, 300, 1]);
+    let [first, second] = ["site/index.html", "site/ranking/2.html"].map(|it| sandbox.read(it));
+    assert!(
+        first.contains(r#"href="ranking/2.html""#) && second.contains(r#"href="../index.html""#)
+    );
+    assert_eq!([first, second].map(|page| page.matches(".example<").count()), [250, 50]);
+    let findings = sandbox.read("site/findings.html");
+    for part in ["Half reach<dd>50<", "Scores from 95 to 100: 15\"", ": 300 pass, 0 warn, 0 fail"] {
+        assert!(findings.contains(part), "{part}");
+    }
+}
+
+#[test]
 fn another_rubric_can_be_the_ranked_one() {
     let sandbox = Sandbox::new();
     let extended = with(scan("https://b.example/", 1), "scoreVersion", "ars-3.2.0+extended.1");

@@ -1,7 +1,15 @@
 //! Scanning many sites, and the stored form of the results.
+//!
+//! [`Scanner::batch`](crate::Scanner::batch) gives each result as it comes, and leaves the rest to
+//! you. With the `journal` feature, a `Run` does all that `ars batch` does: it scans a `List` into a
+//! file, waits out trouble of its own, tries failed sites again, and resumes after a stop.
 
 mod line;
+#[cfg(feature = "journal")]
+mod run;
 mod stream;
 
 pub use line::{Line, Outcome, ScanFailure};
+#[cfg(feature = "journal")]
+pub use run::{Event, List, ListError, Run, RunError, Shard, Summary};
 pub use stream::Batch;

@@ -27,7 +27,7 @@ use crate::{Archetype, OptIn, Progress, Rubric, Service, SettingsError};
 #[derive(Clone, Default)]
 #[must_use]
 pub struct ScannerBuilder {
-    settings: Settings,
+    pub(crate) settings: Settings,
     fetcher: Option<Arc<dyn Fetcher>>,
     first_mistake: Option<SettingsError>,
 }
@@ -183,8 +183,9 @@ impl ScannerBuilder {
         if let Some(mistake) = self.first_mistake {
             return Err(mistake);
         }
+        let recipe = Arc::new(self.clone());
         let fetcher = self.fetcher.map_or_else(default_fetcher, Ok)?;
-        Ok(Scanner { rubric: self.settings.rubric, prober: Prober::new(fetcher, self.settings)? })
+        Ok(Scanner { recipe, prober: Prober::new(fetcher, self.settings)? })
     }
 }
 

@@ -3,6 +3,8 @@
 mod builder;
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use ars_probes::{Probe, Prober};
 
@@ -10,7 +12,7 @@ pub use builder::ScannerBuilder;
 
 use crate::batch::Batch;
 use crate::scorecard::Source;
-use crate::{Rubric, ScanError, Scorecard, Target};
+use crate::{ScanError, Scorecard, Target};
 
 /// Scans a public site with the default settings. [`Scanner::builder`] has the others.
 ///
@@ -33,8 +35,9 @@ pub async fn scan(target: impl Into<Target>) -> Result<Scorecard, ScanError> {
 /// host and for each outside service, so use one scanner for many scans.
 #[derive(Clone, Debug)]
 pub struct Scanner {
-    prober: Prober,
-    rubric: Rubric,
+    pub(crate) prober: Prober,
+    /// What it was built from.
+    pub(crate) recipe: Arc<ScannerBuilder>,
 }
 
 impl Scanner {
@@ -53,7 +56,7 @@ impl Scanner {
     /// Nothing that a site sends is an error.
     pub async fn scan(&self, target: impl Into<Target>) -> Result<Scorecard, ScanError> {
         let seen = self.prober.run(target, Probe::ALL).await?;
-        Scorecard::from_observations(self.rubric, Source::Url, seen)
+        Scorecard::from_observations(self.recipe.settings.rubric, Source::Url, seen)
     }
 
     /// Scans a built site or a codebase on disk. No request is sent, and what needs one is skip.
@@ -63,7 +66,7 @@ impl Scanner {
     /// If the folder cannot be read.
     pub async fn scan_dir(&self, folder: impl AsRef<Path>) -> Result<Scorecard, ScanError> {
         let seen = self.prober.run_dir(folder, Probe::ALL).await?;
-        Scorecard::from_observations(self.rubric, Source::Folder, seen)
+        Scorecard::from_observations(self.recipe.settings.rubric, Source::Folder, seen)
     }
 
     /// Scans many sites, at most `concurrency` at once, and gives each result as it is ready.
@@ -74,5 +77,16 @@ impl Scanner {
         I: IntoIterator<Item: Into<Target> + Clone>,
     {
         Batch::new(self.clone(), targets.into_iter(), concurrency.max(1))
+    }
+
+    /// How long the slowest outside service makes a batch wait for each site.
+    pub fn service_time(&self) -> Duration {
+        let settings = &self.recipe.settings;
+        settings.service_interval * u32::from(settings.outside_services)
+    }
+
+    /// The file descriptors to set aside for each scan that runs at once.
+    pub fn descriptors_per_scan(&self) -> usize {
+        self.recipe.settings.requests_per_host.saturating_add(20)
     }
 }

@@ -5,5 +5,7 @@ mod diff;
 mod gate;
 #[cfg(feature = "report")]
 mod report;
+#[cfg(feature = "journal")]
+mod run;
 mod scanner;
 mod stored;

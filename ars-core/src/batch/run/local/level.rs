@@ -1,0 +1,101 @@
+//! How many scans may run at once.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+const DEFAULT_CEILING: usize = 64;
+/// Where a run starts, and what it keeps however busy the machine is.
+const FLOOR: usize = 4;
+/// For the standard streams, the output, the runtime and a queue's connection.
+const OTHER_DESCRIPTORS: u64 = 24;
+/// Scans that only wait for an outside service hold sockets for nothing, so a longer line is cut.
+const LONGEST_LINE: Duration = Duration::from_secs(60);
+
+/// How often the runtime's lag is measured.
+const BEAT: Duration = Duration::from_millis(100);
+/// A task that is this late shows that the processor has all the work it can do.
+const BUSY: Duration = Duration::from_millis(50);
+/// A lag that can make a site look slow.
+const STALL: Duration = Duration::from_millis(250);
+
+/// Rises while scans wait for the network, and falls when they wait for the processor.
+pub(super) struct Level {
+    pub(super) now: usize,
+    ceiling: usize,
+    last_stall: Option<Instant>,
+}
+
+impl Level {
+    /// Also gives a notice if the limit of open files allows less than the caller asked for.
+    pub(super) fn new(
+        asked: Option<usize>,
+        descriptors_per_scan: usize,
+        service_time: Duration,
+    ) -> (Self, Option<String>) {
+        let paced = LONGEST_LINE.as_millis().checked_div(service_time.as_millis());
+        let paced = paced.map_or(usize::MAX, |it| (it as usize).max(FLOOR));
+        let wanted = asked.unwrap_or(DEFAULT_CEILING).clamp(1, paced);
+        let needed = (wanted as u64).saturating_mul(descriptors_per_scan as u64);
+        let needed = needed.saturating_add(OTHER_DESCRIPTORS);
+        let files = rlimit::increase_nofile_limit(needed).unwrap_or(needed);
+        let fitting = files.saturating_sub(OTHER_DESCRIPTORS) / descriptors_per_scan as u64;
+        let ceiling = (fitting as usize).clamp(1, wanted);
+        let notice = (asked.is_some() && ceiling < wanted)
+            .then(|| format!("the limit of {files} open files lowers --concurrency to {ceiling}"));
+        (Self { now: FLOOR.min(ceiling), ceiling, last_stall: None }, notice)
+    }
+
+    pub(super) fn adjust(&mut self, lag: Duration, running: usize) {
+        if lag >= STALL {
+            self.last_stall = Some(Instant::now());
+        }
+        // Until the scans above the level have ended, the last cut has not had its effect.
+        if lag >= BUSY && running <= self.now {
+            self.set(self.now * 3 / 4);
+        } else if lag < BUSY && running >= self.now {
+            self.set(self.now + self.now.div_ceil(8));
+        }
+    }
+
+    pub(super) fn start_over(&mut self) {
+        self.set(FLOOR);
+    }
+
+    pub(super) fn has_stalled_since(&self, start: Instant) -> bool {
+        self.last_stall.is_some_and(|stall| stall >= start)
+    }
+
+    fn set(&mut self, level: usize) {
+        self.now = level.max(FLOOR).min(self.ceiling);
+    }
+}
+
+/// Sleeps for a beat as a task among the scans, and gives how late it was woken.
+pub(super) fn lag() -> impl Future<Output = Duration> {
+    let due = Instant::now() + BEAT;
+    async move {
+        tokio::time::sleep_until(due).await;
+        due.elapsed()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_rises_to_the_ceiling_and_falls_with_a_busy_processor() {
+        let mut level = Level::new(Some(32), 1, Duration::ZERO).0;
+        let mut settle = |lag| {
+            (0..30).for_each(|_| level.adjust(lag, level.now));
+            level.now
+        };
+        assert_eq!([settle(Duration::ZERO), settle(BUSY), settle(BUSY / 2)], [32, FLOOR, 32]);
+    }
+
+    #[test]
+    fn a_slow_service_keeps_the_line_short() {
+        assert_eq!(Level::new(Some(32), 1, Duration::from_secs(6)).0.ceiling, 10);
+    }
+}
