@@ -9,6 +9,7 @@ use std::{fs, io};
 use crate::behavior::{self, Plan};
 use crate::cancel::Cancel;
 use crate::project::Project;
+use crate::runner::{self, Grants};
 use crate::settings::Settings;
 use crate::target::{self, Target};
 use crate::verdict::{self, Finding};
@@ -27,10 +28,12 @@ use crate::{AuditError, Confinement, Profile, Runner, Scorecard, Tool};
 pub struct Auditor {
     profile: Option<Profile>,
     bin: Option<PathBuf>,
-    env: Vec<(OsString, OsString)>,
+    grants: Grants,
     timeout: Option<Duration>,
     deadline: Option<Duration>,
     run_declared: bool,
+    allow_unconfined: bool,
+    on_unconfined: Option<fn(&str)>,
     user_config: Option<PathBuf>,
     cancel: Arc<Cancel>,
 }
@@ -41,7 +44,15 @@ struct Draft {
     findings: Vec<Finding>,
     notes: Vec<String>,
     version: Option<String>,
+    parser: Option<String>,
     confinement: Option<Confinement>,
+}
+
+/// A tool, and what is known of it before it runs.
+struct Subject<'a> {
+    name: &'a str,
+    settings: Settings,
+    has_bundle_file: bool,
 }
 
 impl Auditor {
@@ -65,8 +76,26 @@ impl Auditor {
 
     /// Gives the tool a variable. It inherits only those that say where programs are installed.
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
-        self.env.push((name.into(), value.into()));
+        self.grants.env.push((name.into(), value.into()));
         self
+    }
+
+    /// Lets the tool read a file or a folder in the home folder.
+    pub fn allow_read(mut self, path: impl Into<PathBuf>) -> Self {
+        self.grants.readable.push(path.into());
+        self
+    }
+
+    /// Whether to make every call even where the system cannot confine the tool. By default, calls
+    /// that could set it to work are then left out, and their rows are `skip`.
+    pub fn allow_unconfined(self, allow_unconfined: bool) -> Self {
+        Self { allow_unconfined, ..self }
+    }
+
+    /// A function to call with a warning, before the tool runs, if the system cannot confine it.
+    /// The warning is also among the scorecard's notes.
+    pub fn on_unconfined(self, warn: fn(&str)) -> Self {
+        Self { on_unconfined: Some(warn), ..self }
     }
 
     /// How long one run of the tool may take.
@@ -80,7 +109,7 @@ impl Auditor {
         Self { deadline: Some(deadline), ..self }
     }
 
-    /// Whether to run the `json_probe` of `.anc.toml`, which can be any call of the tool.
+    /// Whether to run the calls that `.anc.toml` declares, which can be any calls of the tool.
     pub fn run_declared(self, run_declared: bool) -> Self {
         Self { run_declared, ..self }
     }
@@ -95,7 +124,7 @@ impl Auditor {
     ///
     /// # Errors
     ///
-    /// If the target is missing or cannot be started, or a `.anc.toml` is not valid.
+    /// If the target is missing or never works, or a `.anc.toml` is not valid.
     pub fn audit(&self, target: impl AsRef<Path>) -> Result<Scorecard, AuditError> {
         match target::find(target.as_ref())? {
             Target::Folder(root) => self.audit_project(&root),
@@ -117,10 +146,11 @@ impl Auditor {
     ///
     /// # Errors
     ///
-    /// If the runner cannot start the tool, or the user's `.anc.toml` is not valid.
+    /// If the runner cannot start the tool, the tool never works, or the user's `.anc.toml` is not valid.
     pub fn audit_with(&self, name: &str, runner: &dyn Runner) -> Result<Scorecard, AuditError> {
         let settings = Settings::load(self.user_config.as_deref(), None)?;
-        let draft = self.observe(name, runner, settings, false)?;
+        let draft =
+            self.observe(Subject { name, settings, has_bundle_file: false }, runner, true)?;
         Ok(self.finish_command(name, draft))
     }
 
@@ -142,7 +172,7 @@ impl Auditor {
                 ..Draft::default()
             },
         };
-        draft.findings.extend(project.judge());
+        draft.findings.extend(project.judge(program.is_some()));
         #[cfg(feature = "source")]
         draft.findings.extend(crate::source::audit(&project));
         draft.notes.extend(project.notes.iter().cloned());
@@ -150,40 +180,51 @@ impl Auditor {
         let binary = program.as_deref().map(target::name_of);
         let version = project.version(binary.as_deref()).or(draft.version.take());
         let name = binary.clone().unwrap_or_else(|| target::name_of(root));
-        Ok(self.finish(Tool { name, binary, version }, draft))
+        Ok(self.finish(Tool { name, binary, version, parser: draft.parser.take() }, draft))
     }
 
-    #[cfg(unix)]
     fn run_program(
         &self,
         path: &Path,
         settings: Settings,
-        bundle: bool,
+        has_bundle_file: bool,
     ) -> Result<Draft, AuditError> {
-        let name = target::name_of(path);
-        let runner = crate::runner::ProcessRunner::new(path, &self.env, &self.cancel);
-        self.observe(&name, &runner.map_err(cannot_run(&name))?, settings, bundle)
-    }
-
-    #[cfg(not(unix))]
-    fn run_program(&self, path: &Path, _: Settings, _: bool) -> Result<Draft, AuditError> {
-        let cause = io::Error::other("running a tool safely needs Linux, macOS or another Unix");
-        Err(cannot_run(&target::name_of(path))(cause))
+        let name = &target::name_of(path);
+        let runner = runner::start(path, &self.grants, &self.cancel).map_err(cannot_run(name))?;
+        let warning = runner.confinement().gaps().map(|gaps| {
+            let left_out = ", so the calls that could set it to work are left out";
+            let outcome = if self.allow_unconfined { "" } else { left_out };
+            format!("This system cannot keep the tool from {gaps}{outcome}.")
+        });
+        if let (Some(warning), Some(warn)) = (&warning, self.on_unconfined) {
+            warn(warning);
+        }
+        let subject = Subject { name, settings, has_bundle_file };
+        let mut draft =
+            self.observe(subject, &*runner, warning.is_none() || self.allow_unconfined)?;
+        draft.notes.extend(warning);
+        Ok(draft)
     }
 
     fn observe(
         &self,
-        tool: &str,
+        Subject { name: tool, settings, has_bundle_file }: Subject,
         runner: &dyn Runner,
-        settings: Settings,
-        has_bundle_file: bool,
+        may_risk_harm: bool,
     ) -> Result<Draft, AuditError> {
-        let Self { profile, run_declared, .. } = *self;
         let timeout = self.timeout.unwrap_or(Self::DEFAULT_TIMEOUT);
-        let deadline =
-            self.deadline.unwrap_or(timeout.max(Self::DEFAULT_TIMEOUT).saturating_mul(24));
-        let plan =
-            Plan { tool, settings, profile, timeout, deadline, run_declared, has_bundle_file };
+        let plan = Plan {
+            tool,
+            settings,
+            profile: self.profile,
+            timeout,
+            deadline: self
+                .deadline
+                .unwrap_or(timeout.max(Self::DEFAULT_TIMEOUT).saturating_mul(24)),
+            run_declared: self.run_declared,
+            has_bundle_file,
+            may_risk_harm,
+        };
         let gathered = behavior::gather(runner, &self.cancel, plan);
         if self.cancel.is_set() {
             return Err(AuditError::Canceled);
@@ -192,14 +233,15 @@ impl Auditor {
         Ok(Draft {
             findings: behavior::judge(&evidence),
             version: evidence.version(),
+            parser: evidence.parser().map(|it| it.name().into()),
             notes: evidence.notes,
             confinement: Some(runner.confinement()),
         })
     }
 
     fn finish_command(&self, name: &str, mut draft: Draft) -> Scorecard {
-        let version = draft.version.take();
-        self.finish(Tool { name: name.into(), binary: Some(name.into()), version }, draft)
+        let (version, parser) = (draft.version.take(), draft.parser.take());
+        self.finish(Tool { name: name.into(), binary: Some(name.into()), version, parser }, draft)
     }
 
     fn finish(&self, tool: Tool, draft: Draft) -> Scorecard {

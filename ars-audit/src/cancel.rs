@@ -28,7 +28,7 @@ impl Cancel {
     }
 
     /// A pipe that becomes readable if the switch is set after this call.
-    #[cfg_attr(not(unix), expect(dead_code))]
+    #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), expect(dead_code))]
     pub(crate) fn alarm(&self) -> io::Result<PipeReader> {
         match &mut self.state().pipe {
             Some((reader, _)) => reader.try_clone(),

@@ -13,12 +13,12 @@ pub enum AuditError {
     /// The file is there but is not a program.
     #[error("`{}` is not executable: run `chmod +x` on it, or name the built program", .0.display())]
     NotExecutable(PathBuf),
-    /// The tool did not start.
+    /// The tool did not start, or no call of it worked.
     #[error("`{tool}` could not be run: {cause}")]
     CannotRun {
         /// The tool's name.
         tool: String,
-        /// What the system or the tool's launcher said.
+        /// What the system or the tool's launcher said, or what became of `--help`.
         cause: io::Error,
     },
     /// [`Auditor::cancel`](crate::Auditor::cancel) was called.

@@ -4,6 +4,7 @@ mod commands;
 mod env_vars;
 mod examples;
 mod flags;
+mod parser;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod usage;
 
 pub(crate) use commands::Entry;
 pub(crate) use flags::Flag;
+pub(crate) use parser::Parser;
 pub(crate) use screen::as_shown;
 
 use crate::words::{Words, is_one_of};
@@ -31,7 +33,7 @@ pub(crate) struct Page {
     pub commands: Vec<Entry>,
     /// Whether the command list repeats the tool's name on every line.
     pub commands_are_prefixed: bool,
-    /// The line numbers of its examples.
+    /// The numbers of the lines that its examples start on.
     pub examples: Vec<usize>,
 }
 
@@ -75,7 +77,8 @@ impl Names<'_> {
     /// What follows the tool's name, if the text starts with it.
     fn after_tool<'t>(&self, text: &'t str) -> Option<&'t str> {
         let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
-        self.tool.contains(&first.rsplit('/').next()?).then_some(rest)
+        let first = stem(first.rsplit('/').next()?);
+        self.tool.iter().any(|name| stem(name) == first).then_some(rest)
     }
 
     /// What follows the tool's name and the path, if the text starts with them.
@@ -85,6 +88,12 @@ impl Names<'_> {
             (first == name).then_some(rest)
         })
     }
+}
+
+/// A tool may call itself `notes` although its file is `notes.js` or `notes-cli`.
+fn stem(name: &str) -> &str {
+    let mut stems = [".js", ".cjs", ".mjs", ".py", "-cli"].iter().map(|it| name.strip_suffix(it));
+    stems.find_map(|it| it).unwrap_or(name)
 }
 
 impl Page {
@@ -97,8 +106,10 @@ impl Page {
         let names = Names { tool: [tool].into_iter().chain(usage.program()).collect(), path };
         let forms = usage.forms(&names);
         let list = commands::find(&lines, &forms, &names);
-        let mut flags = flags::find(&lines, &usage.lines);
-        usage::add_flags(&forms, &mut flags);
+        let synopses = usage::bracketed_lines(&lines, &usage);
+        let mut flags = flags::find(&lines, &(&usage.lines | &synopses));
+        usage::add_flags(forms.iter().map(String::as_str), &mut flags);
+        usage::add_flags(synopses.iter().map(|&at| lines[at].text), &mut flags);
         flags.truncate(MAX_FLAGS);
         let examples = examples::find(&lines, &names, |at| {
             usage.lines.contains(&at) || list.lines.contains(&at)
@@ -136,6 +147,16 @@ impl Page {
     pub(crate) fn flag_meaning(&self, names: &str, letters: &str, meaning: &str) -> Option<&Flag> {
         let by_letter = || self.flags_named(letters).find(|flag| flag.says().has(meaning));
         self.flag(names).or_else(by_letter)
+    }
+
+    /// What its usage lines show besides flags and their values.
+    pub(crate) fn operands(&self) -> impl Iterator<Item = &str> {
+        let words = self.usage.iter().flat_map(|form| form.split([' ', '|']));
+        words.map(|it| it.trim_matches(['[', ']', '<', '>', '.', '(', ')'])).filter(|word| {
+            let is_flag_value = || self.flags.iter().any(|flag| flag.value.contains(word));
+            let is_generic = is_one_of(&word.to_ascii_lowercase(), "option* flag* global");
+            !word.is_empty() && !word.starts_with('-') && !is_generic && !is_flag_value()
+        })
     }
 
     pub(crate) fn command(&self, name: &str) -> Option<&Entry> {

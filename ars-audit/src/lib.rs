@@ -11,8 +11,9 @@
 //!
 //! The audit runs the tool: with no arguments, with `--help`, `--version` and an unknown flag, and
 //! each subcommand with `--help`. Every run has an empty scratch folder for its home and working
-//! directory, no terminal, none of your secrets, and a time-out. On Linux it also cannot write
-//! elsewhere or use the network. That guards against accidents, not against malware.
+//! directory, no terminal, none of your variables, and a time-out. On Linux it also cannot write
+//! elsewhere, read your home folder or use the network. That guards against accidents, not against
+//! malware.
 //!
 //! [`Auditor`] has the settings, and [`Runner`] lets the tool run somewhere else.
 //!
@@ -38,12 +39,15 @@ mod words;
 
 pub use ars_gate::{GateError, Verdict, Waivers};
 pub use ars_registry::anc::{
-    Audience, AudienceReason, Band, Confidence, Group, Layer, Profile, Requirement, Status, Tier,
+    Audience, AudienceReason, Band, Basis, Confidence, Group, Layer, Profile, Requirement, Status,
+    Tier,
 };
 pub use auditor::Auditor;
 pub use error::AuditError;
-pub use runner::{Ending, Outcome, Probe, Runner};
-pub use scorecard::{Badge, Change, Confinement, Diff, Producer, Row, Scorecard, Summary, Tool};
+pub use runner::{Ending, Invocation, Outcome, Runner};
+pub use scorecard::{
+    Badge, Change, Confinement, Diff, Producer, Row, Scorecard, Snippet, Summary, Tool,
+};
 
 /// The conditions that a tool's scorecard has to meet, as `ars audit` applies them in CI.
 ///
@@ -58,7 +62,7 @@ pub type Gate = ars_gate::Gate<Scorecard>;
 ///
 /// # Errors
 ///
-/// If the target is missing or cannot be started, or a `.anc.toml` near it is not valid.
+/// If the target is missing or never works, or a `.anc.toml` near it is not valid.
 pub fn audit(target: impl AsRef<std::path::Path>) -> Result<Scorecard, AuditError> {
     Auditor::new().audit(target)
 }

@@ -1,5 +1,7 @@
 //! A project's folder: what is in it, and which program it builds.
 
+mod cargo_config;
+mod comments;
 mod judge;
 mod package;
 
@@ -92,7 +94,7 @@ impl Project {
         if project.packages.is_empty() && !names_program {
             return Err(invalid(
                 root,
-                "it has no Cargo.toml, pyproject.toml, go.mod or package.json",
+                "it has no Cargo.toml, pyproject.toml, setup.py, go.mod or package.json",
             ));
         }
         if !unread.is_empty() {
@@ -107,7 +109,11 @@ impl Project {
     pub(crate) fn program(&self, wanted: Option<&Path>) -> Result<Option<PathBuf>, AuditError> {
         let declared = || self.packages.iter().flat_map(|package| &package.programs);
         let Some(wanted) = wanted else {
-            let built: Vec<_> = declared().filter_map(|it| Some((&it.name, it.built()?))).collect();
+            let mut built: Vec<_> =
+                declared().filter_map(|it| Some((&it.name, it.built()?))).collect();
+            // Two manifests of one package may declare the same program.
+            built.sort();
+            built.dedup();
             if let [_, _, ..] = built[..] {
                 let names = listing(built.iter().map(|(name, _)| name));
                 return Err(AuditError::WhichBinary(format!(
@@ -131,7 +137,11 @@ impl Project {
     pub(crate) fn version(&self, program: Option<&str>) -> Option<String> {
         let declares =
             |it: &&Package| it.programs.iter().any(|it| program.is_none_or(|p| it.name == p));
-        self.packages.iter().find(declares)?.version.as_deref().map(crate::verdict::excerpt)
+        self.packages
+            .iter()
+            .filter(declares)
+            .find_map(|it| it.version.as_deref())
+            .map(crate::verdict::excerpt)
     }
 
     /// The first of the crates, parted by spaces, that a Rust package depends on.

@@ -1,35 +1,38 @@
 //! The seam between the audit and the operating system.
 
-#[cfg(target_os = "linux")]
-mod confine;
-#[cfg(unix)]
-mod environment;
-#[cfg(unix)]
-mod pipes;
-#[cfg(unix)]
-mod process;
-#[cfg(target_os = "linux")]
-mod strays;
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+mod native;
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+#[path = "runner/unsupported.rs"]
+mod native;
 
+use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
-#[cfg(unix)]
-pub(crate) use process::ProcessRunner;
+pub(crate) use native::start;
 
 use crate::Confinement;
+
+/// What the caller lets a program on this machine have, beyond the defaults.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grants {
+    pub env: Vec<(OsString, OsString)>,
+    pub readable: Vec<PathBuf>,
+}
 
 /// Runs the tool under audit. Implement it to audit a tool in a container, on another machine or
 /// from a recording, and pass it to [`Auditor::audit_with`](crate::Auditor::audit_with).
 ///
 /// ```
-/// use ars_audit::{Auditor, Ending, Outcome, Probe, Runner};
+/// use ars_audit::{Auditor, Ending, Outcome, Invocation, Runner};
 ///
 /// struct Canned;
 ///
 /// impl Runner for Canned {
-///     fn run(&self, probe: &Probe) -> std::io::Result<Outcome> {
-///         Ok(match probe.args.first().map(String::as_str) {
+///     fn run(&self, invocation: &Invocation) -> std::io::Result<Outcome> {
+///         Ok(match invocation.args.first().map(String::as_str) {
 ///             Some("--help") => Outcome::new(Ending::Exited(0), "Usage: greet NAME", ""),
 ///             _ => Outcome::new(Ending::Exited(2), "", "Try 'greet --help'."),
 ///         })
@@ -41,13 +44,13 @@ use crate::Confinement;
 /// # Ok::<(), ars_audit::AuditError>(())
 /// ```
 pub trait Runner: Sync {
-    /// Runs the tool once, with no terminal, an empty stdin, and [`Probe::ENV`] set.
+    /// Runs the tool once, with no terminal, as the invocation describes.
     ///
-    /// It is called from several threads at once, and must return soon after the probe's time-out.
+    /// It is called from several threads at once, and must return soon after the time-out.
     /// An error means that the tool could not be started, and ends the audit.
-    fn run(&self, probe: &Probe) -> io::Result<Outcome>;
+    fn run(&self, invocation: &Invocation) -> io::Result<Outcome>;
 
-    /// What the runs so far were kept from doing.
+    /// What the runs are kept from doing.
     fn confinement(&self) -> Confinement {
         Confinement::default()
     }
@@ -56,17 +59,25 @@ pub trait Runner: Sync {
 /// One run of the tool that the audit asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Probe {
+pub struct Invocation {
     /// The arguments, without the tool's name.
     pub args: Vec<String>,
     /// Whether stdout is to be a pipe whose reader has already gone.
     pub stdout_closed: bool,
+    /// Whether stdin is to be a pipe that stays open and silent. Otherwise it is empty.
+    pub stdin_open: bool,
+    /// Whether the variables are to allow color, so that only the pipe speaks against it.
+    pub color_allowed: bool,
+    /// Files and folders to copy into the working folder first, each under its own name.
+    pub fixtures: Vec<PathBuf>,
+    /// Whether the audit wants [`Outcome::changed_files`].
+    pub watch_files: bool,
     /// How long the run may take.
     pub timeout: Duration,
 }
 
-impl Probe {
-    /// The variables that the audits count on: no color, no pager, a fixed width, and English.
+impl Invocation {
+    /// The variables of a usual run: no color, no pager, a fixed width, and English.
     pub const ENV: &[(&str, &str)] = &[
         ("NO_COLOR", "1"),
         ("TERM", "dumb"),
@@ -74,6 +85,15 @@ impl Probe {
         ("PAGER", "cat"),
         ("LANG", "C.UTF-8"),
     ];
+
+    /// The variables to set for this run.
+    pub fn env(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        Self::ENV.iter().filter_map(|&(name, value)| match name {
+            "NO_COLOR" if self.color_allowed => None,
+            "TERM" if self.color_allowed => Some((name, "xterm-256color")),
+            _ => Some((name, value)),
+        })
+    }
 }
 
 /// What a run of the tool did.
@@ -86,13 +106,16 @@ pub struct Outcome {
     pub stdout: String,
     /// What it wrote to stderr.
     pub stderr: String,
+    /// The files of its working folder that it made, changed or removed, if they were watched.
+    pub changed_files: Option<Vec<String>>,
 }
 
 impl Outcome {
     /// An outcome from the bytes of both streams. Invalid UTF-8 is replaced.
     pub fn new(ending: Ending, stdout: impl AsRef<[u8]>, stderr: impl AsRef<[u8]>) -> Self {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { ending, stdout: text(stdout.as_ref()), stderr: text(stderr.as_ref()) }
+        let (stdout, stderr) = (text(stdout.as_ref()), text(stderr.as_ref()));
+        Self { ending, stdout, stderr, changed_files: None }
     }
 
     pub(crate) fn succeeded(&self) -> bool {
@@ -121,6 +144,8 @@ pub enum Ending {
     TimedOut,
     /// It was stopped for writing too much.
     Flooded,
+    /// It was stopped for taking too much memory or disk, or for starting too many processes.
+    OverLimit,
 }
 
 impl Ending {
@@ -135,6 +160,7 @@ impl Ending {
             Self::Signaled(signal) => format!("dies of signal {signal}"),
             Self::TimedOut => "is still running at the time-out".into(),
             Self::Flooded => "prints without end".into(),
+            Self::OverLimit => "is stopped at the limit on memory, disk or processes".into(),
         }
     }
 }

@@ -2,19 +2,21 @@
 
 mod diff;
 mod sheet;
+mod snippet;
 mod stored;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use ars_registry::anc::{
-    Audience, AudienceReason, Band, Confidence, Group, Layer, Profile, Requirement, SPEC_VERSION,
-    Status, Tier,
+    Audience, AudienceReason, Band, Basis, Confidence, Group, Layer, Profile, Requirement,
+    SPEC_VERSION, Status, Tier,
 };
 use ars_score::anc::{self, Weights};
 use serde::{Deserialize, Serialize};
 
 pub use diff::{Change, Diff};
+pub use snippet::Snippet;
 
 /// Rises when a field of ours changes its meaning or goes away, not when one is added.
 const FORMAT_VERSION: u32 = 1;
@@ -83,6 +85,9 @@ pub struct Tool {
     pub binary: Option<String>,
     /// The version in its manifest, or else the line of `--version` that holds the number.
     pub version: Option<String>,
+    /// The library that parses its arguments, such as `clap` or `click`, if that was recognized.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parser: Option<String>,
 }
 
 /// The score. Reaching the floor is arithmetic, and grants no badge.
@@ -129,6 +134,22 @@ pub struct Confinement {
     pub writes: bool,
     /// It could not use the network.
     pub network: bool,
+    /// It could not read the home folder, apart from its own files and its toolchain.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub home: bool,
+}
+
+impl Confinement {
+    /// What the tool is free to do, as words that can follow "from". `None` if it is nothing.
+    pub(crate) fn gaps(self) -> Option<String> {
+        let guards = [
+            (self.writes, "writing to your files"),
+            (self.home, "reading your home folder"),
+            (self.network, "using the network"),
+        ];
+        let open: Vec<_> = guards.iter().filter(|(holds, _)| !holds).map(|it| it.1).collect();
+        (!open.is_empty()).then(|| open.join(" or "))
+    }
 }
 
 /// What one audit found for one requirement.
@@ -154,6 +175,12 @@ pub struct Row {
     pub evidence: Option<String>,
     /// How far the verdict can be trusted.
     pub confidence: Confidence,
+    /// Whether the verdict was observed or only declared. Absent for a row that is not counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
+    /// The verdict on each subcommand or declared call, where the audit judges them one by one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub commands: BTreeMap<String, Status>,
 }
 
 impl Row {
@@ -208,6 +235,15 @@ impl Scorecard {
     /// The score, from 0 to 100.
     pub fn score(&self) -> u32 {
         self.badge.score_pct
+    }
+
+    /// How many of the rows that make the score were observed, and how many there are. `None` if
+    /// the scorecard does not say.
+    pub fn observed(&self) -> Option<(usize, usize)> {
+        let scored = self.results.iter().filter(|row| row.layer == Layer::Behavioral);
+        let bases: Vec<_> = scored.filter_map(|row| row.basis).collect();
+        let observed = bases.iter().filter(|&&it| it == Basis::Observed).count();
+        (!bases.is_empty()).then_some((observed, bases.len()))
     }
 
     /// The principles that count as met although none of their rows was measured.

@@ -1,5 +1,6 @@
 //! `.anc.toml`: what a tool's authors declare about it.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -16,6 +17,7 @@ pub(crate) struct Settings {
     pub p2: Output,
     pub p5: Mutation,
     pub p6: Structure,
+    pub ars: Declared,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -40,6 +42,37 @@ pub(crate) struct Structure {
     pub domain_verbs: Vec<String>,
 }
 
+/// Our own table, which the standard's auditor passes over. A misspelled key here would silently
+/// leave something untested, so it is an error.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(crate) struct Declared {
+    /// Relative to the file as written, and absolute once loaded.
+    pub fixtures: Vec<PathBuf>,
+    pub calls: Vec<DeclaredCall>,
+}
+
+/// A call that does no harm.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `args`")]
+pub(crate) struct DeclaredCall {
+    pub args: Vec<String>,
+    #[serde(default)]
+    pub expect: Expect,
+    /// The arguments that print the schema of this call's output.
+    pub schema: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Expect {
+    #[default]
+    Text,
+    Json,
+    JsonError,
+    NoChange,
+}
+
 impl Settings {
     /// Merges the user's own file, then those on the way down to the target's folder.
     pub(crate) fn load(own: Option<&Path>, folder: Option<&Path>) -> Result<Self, AuditError> {
@@ -55,7 +88,10 @@ impl Settings {
         Ok(settings)
     }
 
-    fn merge(&mut self, Self { p2, p5, p6 }: Self) {
+    fn merge(&mut self, Self { p2, p5, p6, ars }: Self) {
+        if !ars.calls.is_empty() || !ars.fixtures.is_empty() {
+            self.ars = ars;
+        }
         if !p2.json_probe.is_empty() {
             self.p2.json_probe = p2.json_probe;
         }
@@ -70,7 +106,24 @@ impl Settings {
 }
 
 fn read(path: &Path) -> io::Result<Settings> {
-    toml::from_str(&fs::read_to_string(path)?).map_err(io::Error::other)
+    let mut settings: Settings =
+        toml::from_str(&fs::read_to_string(path)?).map_err(io::Error::other)?;
+    for fixture in &mut settings.ars.fixtures {
+        *fixture = locate(fixture, path).map_err(io::Error::other)?;
+    }
+    Ok(settings)
+}
+
+/// A fixture must lie below the file that names it, or a project could have any file of the user's
+/// copied to where its tool can read it.
+fn locate(fixture: &Path, file: &Path) -> Result<PathBuf, String> {
+    let fault = |cause: &dyn Display| format!("the fixture `{}` {cause}", fixture.display());
+    let missing = |error| fault(&format_args!("cannot be found: {error}"));
+    let file = std::path::absolute(file).map_err(missing)?;
+    let folder = fs::canonicalize(file.parent().unwrap_or(&file)).map_err(missing)?;
+    let real = fs::canonicalize(folder.join(fixture)).map_err(missing)?;
+    let is_below = real.starts_with(&folder) && real != folder;
+    is_below.then_some(real).ok_or_else(|| fault(&"does not lie below the folder of this file"))
 }
 
 /// From the git root, or else from below the home folder, down to `folder`. The home folder's own

@@ -1,6 +1,8 @@
 //! What one audit concludes, and how verdicts become the rows of a scorecard.
 
-use ars_registry::anc::{AuditId, Confidence, Profile, Status};
+use std::collections::BTreeMap;
+
+use ars_registry::anc::{AuditId, Basis, Confidence, Profile, Status};
 use ars_score::anc::propagate;
 
 use crate::Row;
@@ -12,12 +14,14 @@ pub(crate) struct Verdict {
     status: Status,
     evidence: String,
     confidence: Option<Confidence>,
+    basis: Option<Basis>,
+    commands: BTreeMap<String, Status>,
 }
 
 macro_rules! constructors {
     ($($name:ident: $status:ident),+) => {$(
         pub(crate) fn $name(evidence: impl Into<String>) -> Verdict {
-            Verdict { status: Status::$status, evidence: evidence.into(), confidence: None }
+            Verdict::new(Status::$status, evidence.into())
         }
     )+};
 }
@@ -25,15 +29,56 @@ macro_rules! constructors {
 constructors!(pass: Pass, warn: Warn, fail: Fail, opt_out: OptOut, not_applicable: Na, skip: Skip);
 
 impl Verdict {
-    /// Marks a verdict that rests on what the tool says and not on what it did.
+    fn new(status: Status, evidence: String) -> Self {
+        Self { status, evidence, confidence: None, basis: None, commands: BTreeMap::new() }
+    }
+
+    /// Marks a verdict of an audit that could have seen the tool act, and has only its word.
     pub(crate) fn unproved(self) -> Self {
-        Self { confidence: Some(Confidence::Medium), ..self }
+        Self { confidence: Some(Confidence::Medium), basis: Some(Basis::Declared), ..self }
+    }
+
+    /// Marks a verdict that rests on what the tool did.
+    pub(crate) fn observed(self) -> Self {
+        Self { basis: Some(Basis::Observed), ..self }
+    }
+
+    /// Gives a verdict the usual basis of its audit, unless it has its own.
+    pub(crate) fn or_basis(self, basis: Basis) -> Self {
+        Self { basis: self.basis.or(Some(basis)), ..self }
+    }
+
+    pub(crate) fn is_observed(&self) -> bool {
+        self.basis == Some(Basis::Observed) && self.severity().is_some()
+    }
+
+    /// Records it as the verdict on one command.
+    pub(crate) fn about(self, command: &str) -> Self {
+        let status = self.status;
+        self.with_commands(status, [command])
+    }
+
+    /// Records the status of each of these commands.
+    pub(crate) fn with_commands<T: AsRef<str>>(
+        mut self,
+        status: Status,
+        names: impl IntoIterator<Item = T>,
+    ) -> Self {
+        self.commands.extend(names.into_iter().map(|name| (clip(name.as_ref(), 200), status)));
+        self
     }
 
     /// Higher is worse, and a verdict on something outranks one on nothing.
-    #[cfg(feature = "source")]
     pub(crate) fn severity(&self) -> Option<u8> {
         self.status.half_credits().map(|credit| 2 - credit)
+    }
+
+    /// The first of the worst, with the commands of all.
+    pub(crate) fn worst(mut verdicts: Vec<Self>) -> Option<Self> {
+        let commands =
+            verdicts.iter_mut().flat_map(|it| std::mem::take(&mut it.commands)).collect();
+        let worst = verdicts.into_iter().rev().max_by_key(Self::severity)?;
+        Some(Self { commands, ..worst })
     }
 }
 
@@ -60,6 +105,7 @@ pub(crate) fn rows(mut findings: Vec<Finding>, profile: Option<Profile>) -> Vec<
                 Some((id, cause)) if status != verdict.status => format!("{id} is {cause}"),
                 _ => clip(&verdict.evidence, 400),
             };
+            let is_counted = status.half_credits().is_some();
             rows.push(Row {
                 id: requirement.id.into(),
                 audit_id: id.to_string(),
@@ -70,6 +116,8 @@ pub(crate) fn rows(mut findings: Vec<Finding>, profile: Option<Profile>) -> Vec<
                 status,
                 evidence: Some(evidence),
                 confidence: verdict.confidence.unwrap_or(audit.confidence),
+                basis: is_counted.then(|| verdict.basis.unwrap_or(Basis::Declared)),
+                commands: if is_counted { verdict.commands.clone() } else { BTreeMap::new() },
             });
         }
     }

@@ -12,7 +12,7 @@
 mod keyword;
 
 pub use keyword::{
-    Audience, AudienceReason, Band, Confidence, Group, Layer, Profile, Status, Tier,
+    Audience, AudienceReason, Band, Basis, Confidence, Group, Layer, Profile, Status, Tier,
 };
 
 use crate::keyword::keywords;
@@ -44,10 +44,12 @@ impl Requirement {
     /// The requirements of the standard, by principle.
     pub const ALL: &[Self] = REQUIREMENTS;
 
-    /// The requirement behind a scorecard's row, be it the standard's or an audit's own.
+    /// The requirement behind a scorecard's row, be it the standard's or an audit's own. The id
+    /// of an audit gives the first requirement that it covers.
     pub fn find(id: &str) -> Option<&'static Self> {
         let of_audits = AUDITS.iter().flat_map(|audit| audit.covers);
-        REQUIREMENTS.iter().chain(of_audits).find(|it| it.id == id)
+        let by_audit = || id.parse::<AuditId>().ok()?.audit().covers.first();
+        REQUIREMENTS.iter().chain(of_audits).find(|it| it.id == id).or_else(by_audit)
     }
 }
 
@@ -84,7 +86,7 @@ mod tests {
         assert_eq!([Tier::Must, Tier::Should, Tier::May].map(of_tier), [28, 22, 10]);
 
         let of_layer = |layer| AUDITS.iter().filter(|it| it.layer == layer).count();
-        assert_eq!([Layer::Behavioral, Layer::Project, Layer::Source].map(of_layer), [43, 8, 20]);
+        assert_eq!([Layer::Behavioral, Layer::Project, Layer::Source].map(of_layer), [45, 8, 20]);
         assert_eq!(REQUIREMENTS.iter().filter(|it| it.antecedent.is_some()).count(), 5);
     }
 
@@ -96,6 +98,7 @@ mod tests {
                 assert_eq!(Requirement::find(requirement.id), Some(requirement));
             }
         }
-        assert_eq!(Requirement::find("p7-quiet"), None);
+        assert_eq!(Requirement::find("p7-quiet").map(|it| it.id), Some("p7-must-quiet"));
+        assert_eq!(Requirement::find("p7-loud"), None);
     }
 }

@@ -1,14 +1,17 @@
 //! Everything that was learned by running the tool.
 
 use super::json;
-use super::prober::{Call, Runs};
-use crate::help::{Entry, Flag, Page};
+use super::prober::{Call, Mode, Runs};
+use crate::help::{Entry, Flag, Page, Parser};
 use crate::settings::Settings;
 use crate::verdict::{Verdict, excerpt, skip};
 use crate::{Ending, Outcome};
 
 /// A flag that no tool has. It holds no word that an audit looks for in an error message.
 pub(super) const BAD_FLAG: &str = "--zz-ars-probe";
+
+/// How many subcommands are asked for an error in their JSON mode.
+const JSON_ERROR_SAMPLE: usize = 3;
 
 pub(crate) struct Evidence {
     pub(super) tool: String,
@@ -20,6 +23,8 @@ pub(crate) struct Evidence {
     pub(super) commands: Vec<Command>,
     /// Whether a project ships a file of instructions for agents.
     pub(super) has_bundle_file: bool,
+    /// Whether calls were allowed that could set the tool to work.
+    pub(super) may_risk_harm: bool,
     /// Whether a limit of the audit kept some command's help from being read.
     pub(super) is_partial: bool,
     pub notes: Vec<String>,
@@ -27,15 +32,24 @@ pub(crate) struct Evidence {
 
 /// A subcommand, at any depth.
 pub(super) struct Command {
+    /// Its name, after those of the commands above it.
     pub path: Vec<String>,
+    /// The words that call it. They differ from the path where one word holds it: `apps:delete`.
+    pub args: Vec<String>,
     pub entry: Entry,
+    /// Whether it is only the first word of other commands, and has no help of its own.
+    pub is_namespace: bool,
     /// Its help, if that was asked for and given.
     pub page: Option<Page>,
 }
 
 impl Command {
     pub(super) fn name(&self) -> String {
-        self.path.join(" ")
+        self.args.join(" ")
+    }
+
+    pub(super) fn call<'a>(&'a self, more: impl IntoIterator<Item = &'a str>) -> Call {
+        Call::new(self.args.iter().map(String::as_str).chain(more))
     }
 
     pub(super) fn is_top_level(&self) -> bool {
@@ -48,7 +62,10 @@ type Measured<T> = Result<T, Verdict>;
 
 impl Evidence {
     pub(super) fn run(&self, call: &Call) -> Measured<&Outcome> {
-        self.runs.get(call).ok_or_else(|| skip("the audit's deadline passed before this probe"))
+        self.runs.get(call).ok_or_else(|| match self.may_risk_harm {
+            true => skip("the audit's deadline passed before this call"),
+            false => skip("the call was left out, since the tool could not be confined"),
+        })
     }
 
     pub(super) fn run_with(&self, flag: &str) -> Measured<&Outcome> {
@@ -71,6 +88,16 @@ impl Evidence {
         self.commands.iter().filter(|it| it.path[..it.path.len() - 1] == parent.path)
     }
 
+    pub(super) fn parent(&self, command: &Command) -> Option<&Command> {
+        self.command(&command.path[..command.path.len() - 1])
+    }
+
+    /// Whether the top-level help lists it, be it under a namespace.
+    pub(super) fn is_on_first_page(&self, command: &Command) -> bool {
+        command.is_top_level()
+            || self.page.as_ref().is_some_and(|page| page.command(&command.name()).is_some())
+    }
+
     pub(super) fn command<T: AsRef<str>>(&self, path: &[T]) -> Option<&Command> {
         self.commands.iter().find(|it| it.path.iter().eq(path.iter().map(T::as_ref)))
     }
@@ -78,7 +105,7 @@ impl Evidence {
     /// Whether a command's help passes a test, or that of all its own subcommands does. `None` if
     /// a page that would tell was not read.
     pub(super) fn offers(&self, command: &Command, test: &dyn Fn(&Page) -> bool) -> Option<bool> {
-        if test(command.page.as_ref()?) {
+        if !command.is_namespace && test(command.page.as_ref()?) {
             return Some(true);
         }
         let children = self.children(command).filter(|it| !it.entry.is_built_in());
@@ -100,12 +127,32 @@ impl Evidence {
         Some([Call::new(flag.iter().chain(&mode)), Call::new(mode.iter().chain(&flag))])
     }
 
-    /// A call that is known to write to stdout, made again with nobody reading.
-    pub(super) fn closed_pipe_call(&self) -> Option<Call> {
-        let writes = |it: &Outcome| it.ending.is_exit() && !it.stdout.is_empty();
-        let flag =
-            ["--help", "--version"].into_iter().find(|it| self.run_with(it).is_ok_and(writes));
-        Some(Call::new([flag?]).into_closed_pipe())
+    /// Where only subcommands have a JSON mode: a few of them, each with a bad flag in that mode.
+    pub(super) fn json_errors_of_commands(&self) -> Vec<(String, Call)> {
+        if self.json_mode().is_some() || !self.may_risk_harm {
+            return Vec::new();
+        }
+        let calls = self.harmless_commands().into_iter().filter_map(|command| {
+            let mode = json::mode(command.page.as_ref()?)?;
+            Some((command.name(), command.call(mode.iter().map(String::as_str).chain([BAD_FLAG]))))
+        });
+        calls.take(JSON_ERROR_SAMPLE).collect()
+    }
+
+    /// Calls that are known to write to stdout, made again with nobody reading: the help, which a
+    /// parser prints, and the call with no arguments if that prints something of the tool's own.
+    pub(super) fn closed_pipe_calls(&self) -> Vec<Call> {
+        let printed = |call: &Call| {
+            let outcome = self.run(call).ok().filter(|it| !it.stdout.is_empty())?;
+            matches!(outcome.ending, Ending::Exited(_) | Ending::Flooded).then_some(&outcome.stdout)
+        };
+        let mut stock = ["--help", "--version"].map(|flag| Call::new([flag])).into_iter();
+        let stock = stock.find(|it| printed(it).is_some());
+        let is_own = |it: &Call| {
+            printed(it).is_some_and(|own| stock.as_ref().and_then(printed) != Some(own))
+        };
+        let own = Some(Call::bare()).filter(is_own);
+        stock.into_iter().chain(own).map(|call| call.with(Mode::ClosedPipe)).collect()
     }
 
     /// The short flags that could mean `--version`: the declared ones, or else those not taken.
@@ -141,11 +188,9 @@ impl Evidence {
         numbered.or_else(|| text.lines().next().map(excerpt))
     }
 
-    /// What a shell or launcher said, if it answered every call in place of the tool.
-    pub(super) fn launch_failure(&self) -> Option<String> {
-        let failed = |it: &Outcome| matches!(it.ending, Ending::Exited(126 | 127));
-        let help = self.run_with("--help").ok().filter(|_| self.runs.values().all(failed))?;
-        help.stderr.lines().next().map(excerpt)
+    pub(crate) fn parser(&self) -> Option<Parser> {
+        let of_error = || Parser::of_error(&self.on_bad_flag().ok()?.text());
+        self.page.as_ref().and_then(Parser::of_help).or_else(of_error)
     }
 }
 

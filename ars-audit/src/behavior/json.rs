@@ -11,25 +11,42 @@ const PRINTS: &str = "output*|print*|emit*|show*|display*|return*|report*|result
 
 /// Whether the flag's value picks a format for the output.
 pub(super) fn picks_format(flag: &Flag) -> bool {
-    const NAMES: &str = "--output --format --output-format --out-format --fmt --output-type \
-        --message-format --report-format --reporter --formatter -format -output";
-    let is_named = flag.names.iter().any(|name| is_one_of(name, NAMES));
-    let is_described = flag.name().len() == 2 && flag.says().has("output format");
-    let names_a_file = flag.takes_path() || flag.says().has("output file|to file|to a file");
-    (is_named || is_described) && !names_a_file
+    const KINDS: &str = "output format fmt formatter reporter";
+    const OF_OUTPUT: &str = "output out message report result results print display list";
+    let name = Words::new(flag.name());
+    let is_named = match name.iter().collect::<Vec<_>>()[..] {
+        [kind] => is_one_of(kind, KINDS),
+        ["output", "type" | "mode" | "style"] => true,
+        [of, kind] => is_one_of(of, OF_OUTPUT) && is_one_of(kind, KINDS),
+        _ => false,
+    };
+    let says = flag.says();
+    let is_described = says.has("output format") && (flag.name().len() == 2 || says.has(JSON));
+    let names_a_file = flag.takes_path() || says.has("output file|to file|to a file");
+    (is_named || is_described && flag.takes_value() && !name.has("log|logs")) && !names_a_file
 }
 
 /// The arguments that turn the page's JSON output on: `--format json`, or else `--json`.
 pub(super) fn mode(page: &Page) -> Option<Vec<String>> {
     let by_value = page.flags.iter().filter(|flag| picks_format(flag)).find_map(|flag| {
-        let value = flag.says().find(JSON)?;
+        let value = as_listed(flag, flag.says().find(JSON)?);
         // A value that is optional has to be attached.
         Some(match flag.value.starts_with("[=") {
             true => vec![format!("{}={value}", flag.name())],
-            false => vec![flag.name().into(), value.into()],
+            false => vec![flag.name().into(), value],
         })
     });
     by_value.or_else(|| Some(vec![switch(page)?.name().into()]))
+}
+
+/// A value in capitals only if the flag lists it so among other values in capitals. Prose writes
+/// "JSON" whatever the value is.
+fn as_listed(flag: &Flag, value: &str) -> String {
+    let text = format!("{} {}", flag.value, flag.description);
+    let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();
+    let has_capitals = ["TEXT", "TABLE", "PLAIN", "HUMAN"].iter().any(|it| words.contains(it));
+    let is_capitals = has_capitals && flag.value != "TEXT" && !words.contains(&value);
+    if is_capitals { value.to_ascii_uppercase() } else { value.into() }
 }
 
 /// `--json` or `--jsonl`, unless it is about the input.
@@ -74,10 +91,14 @@ pub(super) fn whole(text: &str) -> Option<Value> {
     serde_json::from_str(text).ok().filter(|it: &Value| it.is_object() || it.is_array())
 }
 
-/// Whether `text` is JSON, in one piece or line by line.
+/// The values of a text that is JSON, in one piece or line by line.
+pub(super) fn values(text: &str) -> Option<Vec<Value>> {
+    let values: Result<Vec<_>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
+    values.ok().filter(|it| !it.is_empty())
+}
+
 pub(super) fn is_stream(text: &str) -> bool {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Value>().peekable();
-    values.peek().is_some() && values.all(|value| value.is_ok())
+    values(text).is_some()
 }
 
 /// The JSON that a failed run printed, on either stream.

@@ -1,4 +1,4 @@
-//! What the name of a subcommand says about it.
+//! What a subcommand does, as far as its name and its summary tell.
 
 use crate::help::Entry;
 use crate::words::{Words, is_one_of};
@@ -15,15 +15,30 @@ pub(super) const STANDARD: &str = "add apply archive audit auth block bookmark b
 const VERBS: &str = "add audit build create delete deploy describe destroy edit emit export fetch \
     generate get import init install list ls make new publish pull push remove rm run search serve \
     set show start status stop test update upgrade view \
-    apply cancel check clean clear clone close connect copy diff disable disconnect download \
-    enable exec find inspect link load lock login logout merge move open prune purge refresh rename reset \
-    restart restore save sync uninstall unlink unlock unset upload use validate verify watch";
+    apply cancel check clean clear clone close connect convert copy diff disable disconnect \
+    download enable exec find inspect link load lock login logout merge move open prune purge \
+    refresh rename reset restart restore save sync uninstall unlink unlock unset upload use \
+    validate verify watch";
 
-const DESTRUCTIVE: &str = "delete* remove* rm* destroy* purge* wipe* reset* drop* clean*";
+const DESTROYS: &str = "delete del remove rm rmi rmdir destroy purge wipe reset drop clean cleanup \
+    clear prune uninstall unpublish forget erase nuke truncate discard";
+const READS: &str = "list ls get show query find search view describe inspect info status cat \
+    log logs history diff print display";
+const WRITES: &str = "create add update set put new init install upgrade edit insert import \
+    publish push upload write apply deploy rename move mv";
+const SHOWS: &str = "show display print list get return retrieve output view";
 
-/// Whether any part of a name such as `add-column` is in the list.
-fn has_part(name: &str, list: &str) -> bool {
-    Words::new(name).iter().any(|part| is_one_of(part, list))
+/// Whether a word is one of the verbs, as a summary may write it: "remove" or "removes".
+fn is_form_of(word: &str, verbs: &str) -> bool {
+    let stems = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
+    stems.into_iter().flatten().any(|stem| is_one_of(stem, verbs))
+}
+
+/// Whether a word looks like "users", and not like "status" or "details".
+fn is_plural(word: &str) -> bool {
+    word.len() >= 4
+        && word.ends_with('s')
+        && !["ss", "us", "is", "alias", "details", "contents"].iter().any(|it| word.ends_with(it))
 }
 
 impl Entry {
@@ -32,76 +47,107 @@ impl Entry {
         is_one_of(&self.name, "help completions completion complete")
     }
 
-    pub(super) fn is_verb(&self) -> bool {
-        Words::new(&self.name).iter().next().is_some_and(|first| is_one_of(first, VERBS))
+    /// Whether any part of a name such as `add-column` or `db:drop` is in the list.
+    fn has_part(&self, list: &str) -> bool {
+        Words::new(&self.name).iter().any(|part| is_one_of(part, list))
     }
 
-    /// A summary tends to open with a verb, so a name that opens its own summary may be one.
-    pub(super) fn may_be_verb(&self) -> bool {
-        let (name, summary) = (Words::new(&self.name), Words::new(&self.summary));
-        self.is_verb() || name.iter().next() == summary.iter().next()
+    /// The word of the name that says what is done: `list` in `list-users` and in `user:list`.
+    fn action(&self) -> &str {
+        let last = self.name.rsplit(':').next().unwrap_or_default();
+        last.split(['-', '_']).next().unwrap_or_default()
+    }
+
+    /// Whether the summary opens with one of the verbs, perhaps after an adverb.
+    fn summary_opens_with(&self, verbs: &str) -> bool {
+        let summary = Words::new(&self.summary);
+        let mut words = summary.iter().skip_while(|it| it.ends_with("ly") && *it != "apply");
+        words.next().is_some_and(|first| is_form_of(first, verbs))
+    }
+
+    pub(super) fn is_verb(&self) -> bool {
+        is_one_of(self.action(), VERBS)
+    }
+
+    /// Verbs are too many to list, so it takes a sign of a noun: a plural, or a group's summary.
+    pub(super) fn is_noun(&self) -> bool {
+        !self.is_verb() && (is_plural(self.action()) || self.may_be_group())
     }
 
     pub(super) fn is_destructive(&self) -> bool {
-        has_part(&self.name, DESTRUCTIVE) || self.name.starts_with("force-")
+        // These remove a setting or a session, which the opposite command brings back.
+        const REVERSIBLE: &str = "logout unset unlink unpin unalias untag deactivate disable";
+        let is_named = self.has_part(DESTROYS) || self.name.starts_with("force-");
+        let is_described = self.summary_opens_with(DESTROYS)
+            && !self.summary_opens_with("clear reset clean")
+            && !self.has_part(REVERSIBLE);
+        is_named && !self.summary_opens_with(SHOWS) || is_described
     }
 
     /// Whether harm could come of it if it took no notice of `--help`.
     pub(super) fn is_risky(&self) -> bool {
-        self.is_destructive()
-            || has_part(&self.name, "uninstall prune kill erase nuke truncate shutdown reboot")
+        self.is_destructive() || self.has_part(DESTROYS) || self.has_part("kill shutdown reboot")
     }
 
+    /// Whether its name says that it reads.
     pub(super) fn reads(&self) -> bool {
-        is_one_of(&self.name, "list ls get show query find search")
+        is_one_of(self.action(), READS) && !self.is_destructive()
     }
 
+    /// Whether its name says that it writes.
     pub(super) fn writes(&self) -> bool {
-        self.is_destructive() || is_one_of(&self.name, "create add update set put")
+        !self.reads() && (self.has_part(DESTROYS) || is_one_of(self.action(), WRITES))
     }
 
-    pub(super) fn takes_input(&self) -> bool {
-        const NAMES: &str = "process parse convert transform analyze validate format lint audit";
+    pub(super) fn is_said_to_read(&self) -> bool {
+        self.summary_opens_with(READS) || self.summary_opens_with(SHOWS)
+    }
+
+    pub(super) fn is_said_to_write(&self) -> bool {
+        self.is_destructive() || self.summary_opens_with(WRITES)
+    }
+
+    /// Whether it is the kind of command that works on a document.
+    pub(super) fn may_take_input(&self) -> bool {
+        const NAMES: &str =
+            "process parse convert transform analyze validate format fmt lint audit check";
         is_one_of(&self.name, NAMES)
     }
 
     pub(super) fn runs_long(&self) -> bool {
-        is_one_of(&self.name, "serve daemon watch tail monitor follow run start stream")
+        const NAMES: &str = "serve server daemon watch tail monitor follow run start stream";
+        let starts_service = self.summary_opens_with("start run launch")
+            && Words::new(&self.summary).has("server|daemon");
+        is_one_of(&self.name, NAMES)
+            || starts_service
+            || self.summary_opens_with("serve watch stream monitor")
     }
 
     pub(super) fn lists(&self) -> bool {
-        is_one_of(&self.name, "list ls search query find")
+        is_one_of(self.action(), "list ls search query find")
+            || self.summary_opens_with("list search")
             || is_one_of(&self.name, "show get") && self.summary_promises_many()
     }
 
     /// "Show all users" and "Get pods" do. "Show details of a user" does not.
     fn summary_promises_many(&self) -> bool {
-        const SHOWS: &str = "show* display* print* list* get* return* retrieve* output* view*";
         let summary = Words::new(&self.summary);
-        let mut words = summary.iter();
-        if !words.next().is_some_and(|verb| is_one_of(verb, SHOWS)) {
-            return false;
-        }
-        let object: Vec<_> =
-            words.take_while(|it| !is_one_of(it, "for about from in by")).collect();
-        let is_plural = |word: &&str| {
-            word.len() >= 4
-                && word.ends_with('s')
-                && !["ss", "us", "is", "details", "contents"].iter().any(|it| word.ends_with(it))
-        };
-        object.iter().any(|word| is_one_of(word, "list lists all many"))
-            || !object.contains(&"of") && object.iter().any(is_plural)
+        let object = summary.iter().skip(1).take_while(|it| !is_one_of(it, "for about from in by"));
+        let object: Vec<_> = object.collect();
+        self.summary_opens_with(SHOWS)
+            && (object.iter().any(|word| is_one_of(word, "list lists all many"))
+                || !object.contains(&"of") && object.iter().any(|word| is_plural(word)))
     }
 
-    /// Whether an audit looks at the flags of a command of this name.
+    /// Whether an audit looks at the flags of such a command.
     pub(super) fn is_audited(&self) -> bool {
-        self.is_destructive() || self.lists() || self.runs_long() || self.takes_input()
+        self.is_destructive() || self.lists() || self.runs_long() || self.may_take_input()
     }
 
-    /// Whether its summary reads like that of a group of further commands.
+    /// Whether it is listed like a group of further commands.
     pub(super) fn may_be_group(&self) -> bool {
-        let summary = Words::new(&self.summary);
-        summary.iter().next().is_some_and(|first| first.starts_with("manage"))
-            || summary.has("commands|subcommands")
+        self.is_topic
+            || self.summary_opens_with("manage")
+            || Words::new(&self.summary).has("commands|subcommands")
     }
 }

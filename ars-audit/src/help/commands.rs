@@ -8,8 +8,11 @@ use crate::words::{Words, is_one_of};
 /// One line of a command list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
+    /// Several words for a command under a namespace: `env list`.
     pub name: String,
     pub summary: String,
+    /// Whether it is listed as a group of further commands.
+    pub is_topic: bool,
 }
 
 #[derive(Default)]
@@ -47,7 +50,17 @@ fn opens_list(line: Line) -> bool {
         && line.text.ends_with(char::is_alphabetic)
         && words.iter().next_back().is_some_and(|it| is_one_of(it, "commands subcommands"));
     let is_label = line.text.ends_with(':') && words.has("commands|subcommands|command is one of");
-    (is_title || is_label) && !words.has("example*|options|flags")
+    (is_title || is_label) && !words.has("example*|options|flags") || line.text == TOPICS
+}
+
+/// oclif's heading for groups of commands. The `HELP TOPICS` of others are articles.
+const TOPICS: &str = "TOPICS";
+
+/// Whether a heading without a colon is followed by something else than commands.
+fn opens_other_section(line: Line, next: Option<&Line>) -> bool {
+    let words = Words::new(line.text);
+    let is_named = words.iter().count() <= 4 && words.has("arguments|positionals|options|examples");
+    is_named || next.is_some_and(|it| it.indent > line.indent && it.text.starts_with('-'))
 }
 
 impl List {
@@ -67,8 +80,12 @@ impl List {
                 Some(indent) => line.indent < indent,
                 None => line.indent <= lines[heading].indent && !is_underlined,
             };
-            let starts_section = is_outside && (line.is_heading() || opens_list(line))
-                || lines.get(at + 1).is_some_and(is_rule);
+            let is_title = || {
+                line.is_heading()
+                    || opens_list(line)
+                    || opens_other_section(line, lines.get(at + 1))
+            };
+            let starts_section = is_outside && is_title() || lines.get(at + 1).is_some_and(is_rule);
             if starts_section {
                 break;
             }
@@ -84,16 +101,45 @@ impl List {
             at += 1;
         }
 
+        // A sentence among the rows explains the sample call above it.
+        let row_count = rows.len();
+        rows.retain(|(_, text)| names.after_tool(text).is_some() || !is_sentence(text));
         let is_prefixed = rows.iter().all(|(_, text)| names.after_tool(text).is_some());
         // Whole commands with nothing beside them are examples.
         let is_table = |(_, text): &(usize, &str)| text.contains("  ") || text.contains(['<', '[']);
-        if is_prefixed && !rows.iter().any(is_table) && !is_plain_heading {
+        if is_prefixed
+            && !rows.iter().any(is_table)
+            && (!is_plain_heading || rows.len() < row_count)
+        {
             return at;
         }
+
         let column = rows.iter().find_map(|(_, text)| summary_column(text));
+        // oclif repeats the path, without the tool's name.
+        let path = names.path.iter().map(|name| format!("{name} ")).collect::<String>();
+        let repeats_path = |text: &str| {
+            text.strip_prefix(&path).is_some_and(|it| it.starts_with(char::is_lowercase))
+        };
+        let has_paths = !path.is_empty() && rows.iter().all(|(_, text)| repeats_path(text));
+        let namespaces: HashSet<_> = lines[heading..at].iter().map(|line| line.text).collect();
         for (number, text) in rows {
-            let text = if is_prefixed { names.after_path(text).unwrap_or_default() } else { text };
-            let entries = entries(text, column);
+            let text = match (is_prefixed, has_paths) {
+                (true, _) => names.after_path(text).unwrap_or_default(),
+                (false, true) => &text[path.len()..],
+                (false, false) => text,
+            };
+            let first = text.split(' ').next().unwrap_or_default();
+            let may_nest =
+                is_prefixed || text.contains("  ") && (has_paths || namespaces.contains(first));
+            let nested = nested_entry(text).filter(|_| may_nest);
+            let mut entries = nested.map_or_else(|| entries(text, column), |it| vec![it]);
+            let below = lines.get(number + 1).filter(|it| it.indent > lines[number].indent);
+            for entry in &mut entries {
+                entry.is_topic = lines[heading].text == TOPICS;
+                if let Some(below) = below.filter(|_| entry.summary.is_empty()) {
+                    entry.summary = below.text.into();
+                }
+            }
             if !entries.is_empty() {
                 self.is_prefixed |= is_prefixed;
                 self.lines.insert(number);
@@ -138,6 +184,22 @@ impl List {
     }
 }
 
+fn is_sentence(row: &str) -> bool {
+    row.starts_with(char::is_uppercase) && !row.contains("  ")
+}
+
+/// The command on a row that starts with several names: `env list  Lists them.`
+fn nested_entry(row: &str) -> Option<Entry> {
+    let (cell, summary) = row.split_once("  ").unwrap_or((row, ""));
+    let words: Vec<_> = cell.split(' ').take_while(|word| is_name(word)).collect();
+    let summary = summary.trim_start_matches([' ', '#']).into();
+    (2..=3).contains(&words.len()).then(|| Entry {
+        name: words.join(" "),
+        summary,
+        is_topic: false,
+    })
+}
+
 fn summary_column(row: &str) -> Option<usize> {
     row.split_once("  ").map(|(_, summary)| row.len() - summary.trim_start().len())
 }
@@ -162,8 +224,11 @@ fn entries(row: &str, summary_column: Option<usize>) -> Vec<Entry> {
 }
 
 fn entry(name: &str, summary: &str) -> Option<Entry> {
-    let is_name = name.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit())
-        && name.len() <= 64
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
-    is_name.then(|| Entry { name: name.into(), summary: summary.into() })
+    is_name(name).then(|| Entry { name: name.into(), summary: summary.into(), is_topic: false })
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit())
+        && word.len() <= 64
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
 }

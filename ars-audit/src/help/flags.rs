@@ -23,8 +23,17 @@ impl Flag {
         self.names.iter().rev().max_by_key(|name| name.len()).map_or("", String::as_str)
     }
 
+    /// Whether it has one of `names`, a list parted by spaces. `-word` stands for `--word` too.
+    pub(crate) fn is_named(&self, names: &str) -> bool {
+        let is_word = |name: &str| name.len() > 3 && is_one_of(&format!("-{name}"), names);
+        self.names.iter().any(|name| is_one_of(name, names) || is_word(name))
+    }
+
     pub(crate) fn takes_value(&self) -> bool {
+        // yargs gives the type after the description.
+        const TYPES: [&str; 4] = ["[string]", "[number]", "[array]", "[choices:"];
         !self.value.is_empty() && self.value != "<bool>"
+            || TYPES.iter().any(|it| self.description.contains(it))
     }
 
     /// Whether its value is the name of a file.
@@ -59,7 +68,14 @@ pub(super) fn find(lines: &[Line], usage: &BTreeSet<usize>) -> Vec<Flag> {
         }
         let is_excluded = usage.contains(&at) || above.text.ends_with('\\');
         let definition = Definition::parse(line).filter(|_| !is_excluded);
-        if let Some(open) = open.as_mut().filter(|it| it.is_continued_by(line, &definition)) {
+        // At the margin, a description may stand right below its flag with no indent.
+        let is_below = |it: &Definition| {
+            let is_prose = definition.is_none() && !above.is_blank() && !line.is_heading();
+            it.indent == 0 && line.indent == 0 && it.column.unwrap_or(0) == 0 && is_prose
+        };
+        let is_continued =
+            |it: &&mut Definition| it.is_continued_by(line, &definition) || is_below(it);
+        if let Some(open) = open.as_mut().filter(is_continued) {
             open.column.get_or_insert(line.indent);
             if !open.flag.description.is_empty() {
                 open.flag.description.push(' ');

@@ -103,6 +103,11 @@ fn commands_are_read_in_every_style() {
         ),
         ("box", "╭─ Commands ─╮\n│ list  All │\n╰───╯", "list"),
         ("underlined", "Commands\n--------\nadd:\n  Add one\nrm:\n  Remove one", "add rm"),
+        (
+            "sample calls",
+            "COMMON COMMANDS\n\n  tool\n  Builds it.\n\n  tool app\n  Builds one.",
+            "",
+        ),
         ("operands", "usage: tool source target\n       tool file directory", ""),
         ("choices", "usage: tool {fast,slow} FILE", ""),
         ("prose", "It runs these commands:\n  whatever you put in the file", ""),

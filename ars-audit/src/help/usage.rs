@@ -1,9 +1,9 @@
 //! The usage lines of a page.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::flags::{Flag, split_name};
-use super::{Line, Names};
+use super::{Line, Names, stem};
 
 /// The width of `usage: `. A wrapped form is indented at least this far.
 const LABEL_WIDTH: usize = 7;
@@ -57,7 +57,19 @@ fn after_label(line: Line<'_>) -> Option<&str> {
 }
 
 fn is_unlabeled_form(line: Line, tool: &str) -> bool {
-    line.indent <= 4 && line.text.strip_prefix(tool).is_some_and(|rest| rest.starts_with(" ["))
+    let Some((program, rest)) = line.text.split_once(' ') else { return false };
+    // yargs starts a subcommand's page with its form, at the margin.
+    let is_form = rest.starts_with('[') || line.indent == 0 && rest.ends_with(['>', ']']);
+    line.indent <= 4 && stem(program) == stem(tool) && is_form && !rest.contains("  ")
+}
+
+/// The lines outside the usage that show flags as it does: `[--name <name>] [--force]`.
+pub(super) fn bracketed_lines(lines: &[Line], usage: &Usage) -> BTreeSet<usize> {
+    let is_synopsis =
+        |text: &str| text.starts_with("[-") && text.ends_with(']') && !text.contains("  ");
+    (0..lines.len())
+        .filter(|at| is_synopsis(lines[*at].text) && !usage.lines.contains(at))
+        .collect()
 }
 
 fn continues(line: Line, programs: [&str; 2]) -> bool {
@@ -91,8 +103,12 @@ impl<'a> Usage<'a> {
 }
 
 /// Adds the flags that the forms show and no table does. In `-v | --version` both are one flag.
-pub(super) fn add_flags(forms: &[String], flags: &mut Vec<Flag>) {
-    let mut known: HashSet<String> = flags.iter().flat_map(|it| it.names.clone()).collect();
+/// A flag of a table takes its value from a form, if only the form shows one.
+pub(super) fn add_flags<'a>(forms: impl Iterator<Item = &'a str>, flags: &mut Vec<Flag>) {
+    let mut known = HashMap::<String, usize>::new();
+    for (at, flag) in flags.iter().enumerate() {
+        known.extend(flag.names.iter().map(|name| (name.clone(), at)));
+    }
     for form in forms {
         let spaced = form.replace("[no-]", "");
         let spaced = spaced.replace(['[', '('], " [ ").replace([']', ')'], " ] ");
@@ -100,11 +116,18 @@ pub(super) fn add_flags(forms: &[String], flags: &mut Vec<Flag>) {
         let tokens: Vec<&str> = spaced.split_whitespace().collect();
         for (at, token) in tokens.iter().enumerate() {
             let Some((name, attached)) = split_name(token) else { continue };
-            if name.starts_with('+') || !known.insert(name.into()) {
-                continue;
-            }
             let next = tokens.get(at + 1).filter(|it| !it.starts_with(['-', '[', ']', '|']));
             let value = if attached.is_empty() { next.unwrap_or(&"") } else { attached };
+            if let Some(flag) = known.get(name).and_then(|&at| flags.get_mut(at)) {
+                let is_bracketed = at > 0 && tokens[at - 1] == "[" && value.starts_with('<');
+                if flag.value.is_empty() && is_bracketed {
+                    flag.value = value.into();
+                }
+                continue;
+            }
+            if name.starts_with('+') {
+                continue;
+            }
             let letter = at.checked_sub(2).filter(|&it| tokens[it + 1] == "|").map(|it| tokens[it]);
             match flags.last_mut() {
                 Some(last) if letter.is_some_and(|it| it.len() == 2 && last.names == [it]) => {
@@ -117,6 +140,7 @@ pub(super) fn add_flags(forms: &[String], flags: &mut Vec<Flag>) {
                     description: String::new(),
                 }),
             }
+            known.insert(name.into(), flags.len() - 1);
         }
     }
 }

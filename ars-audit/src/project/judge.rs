@@ -2,23 +2,46 @@
 
 use ars_registry::anc::AuditId::*;
 
-use super::{Language, Project};
+use super::{Language, Project, comments};
 use crate::verdict::{Finding, Verdict, not_applicable, opt_out, pass, skip, warn};
 use crate::words::is_one_of;
 
+/// Each source file's path, and its code in lower case and without comments.
+type Code<'a> = Vec<(&'a str, String)>;
+
+/// The first file that holds one of the forms.
+fn first_with<'a>(code: &Code<'a>, forms: &[impl AsRef<str>]) -> Option<&'a str> {
+    let found = code.iter().find(|(_, text)| forms.iter().any(|it| text.contains(it.as_ref())));
+    found.map(|(path, _)| *path)
+}
+
+fn has_dry_run(code: &Code) -> Verdict {
+    let writes = ["write", "delete", "create", "update", "remove", "deploy", "install", "push"];
+    let as_argument = |it| [format!("--{it}"), format!("\"{it}\""), format!("'{it}'")];
+    let preview = first_with(code, &["dry-run", "dry_run", "dryrun"]);
+    match (preview, first_with(code, writes.map(as_argument).as_flattened())) {
+        (Some(path), _) => pass(format!("`{path}` has a dry run")),
+        (None, Some(path)) => warn(format!("`{path}` names a write, and no file has a dry run")),
+        (None, None) => not_applicable("no flag or quoted word names a write"),
+    }
+}
+
 impl Project {
-    pub(crate) fn judge(&self) -> Vec<Finding> {
+    pub(crate) fn judge(&self, was_run: bool) -> Vec<Finding> {
         let for_rust = |verdict| match self.packages.iter().any(|it| it.language == Language::Rust)
         {
             true => verdict,
             false => skip("only Rust manifests are read for this"),
         };
+        let code: Code = (self.sources.iter())
+            .map(|it| (&*it.path, comments::strip(&it.text, it.language).to_ascii_lowercase()))
+            .collect();
         let verdicts = [
             (P6AgentsMd, self.has_agents_md()),
             (P8BundleExists, self.has_bundle()),
-            (P2SchemaFile, self.has_schema_file()),
+            (P2SchemaFile, self.has_schema_file(&code, was_run)),
             (P4ErrorModule, self.has_error_module()),
-            (P5DryRun, self.has_dry_run()),
+            (P5DryRun, has_dry_run(&code)),
             (P1NonInteractiveSource, for_rust(self.has_no_prompt_crate())),
             (P6Completions, for_rust(self.has_completions())),
             (P6Dependencies, for_rust(self.has_usual_crates())),
@@ -41,11 +64,26 @@ impl Project {
         }
     }
 
-    fn has_schema_file(&self) -> Verdict {
+    /// Where the program was run, its own JSON output decides whether this applies.
+    fn has_schema_file(&self, code: &Code, was_run: bool) -> Verdict {
+        const WRITES_JSON: [&str; 9] = [
+            "--json",
+            "\"json\"",
+            "'json'",
+            "json::to_",
+            "json!",
+            "json.dump",
+            "json.stringify",
+            "json.marshal",
+            "json.newencoder",
+        ];
         let is_schema =
             |it: &&String| is_one_of(it, "schema schemas") || it.ends_with(".schema.json");
         match self.root_entries.iter().find(is_schema) {
             Some(name) => pass(format!("`{name}` is at the root")),
+            None if !was_run && first_with(code, &WRITES_JSON).is_none() => {
+                not_applicable("no code writes JSON")
+            }
             None => warn("there is no `schema` folder or `*.schema.json` at the root"),
         }
     }
@@ -62,24 +100,6 @@ impl Project {
         {
             Some(path) => pass(format!("errors have their module in `{path}`")),
             None => warn("there is no module named `error` or `errors`"),
-        }
-    }
-
-    fn has_dry_run(&self) -> Verdict {
-        let texts: Vec<_> =
-            self.sources.iter().map(|it| (&it.path, it.text.to_ascii_lowercase())).collect();
-        let first_with = |forms: &[String]| {
-            texts.iter().find(|(_, text)| forms.iter().any(|it| text.contains(it))).map(|it| it.0)
-        };
-        let writes = ["write", "delete", "create", "update", "remove", "deploy", "install", "push"];
-        let as_argument = |it| [format!("--{it}"), format!("\"{it}\""), format!("'{it}'")];
-        let previews = ["dry-run", "dry_run", "dryrun"].map(String::from);
-        match (first_with(&previews), first_with(writes.map(as_argument).as_flattened())) {
-            (Some(path), _) => pass(format!("`{path}` has a dry run")),
-            (None, Some(path)) => {
-                warn(format!("`{path}` names a write, and no file has a dry run"))
-            }
-            (None, None) => not_applicable("no flag or quoted word names a write"),
         }
     }
 

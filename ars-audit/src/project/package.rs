@@ -1,11 +1,11 @@
 //! What a manifest says: the version, the programs, and where they are once built.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde_json::Value;
 
-use super::{Language, read_text};
+use super::{Language, cargo_config, read_text};
 use crate::target::{is_program, name_of};
 
 pub(super) struct Package {
@@ -45,6 +45,7 @@ impl Package {
         Ok(Some(match name_of(path).as_str() {
             "Cargo.toml" => Self::cargo(folder, &from_toml()?),
             "pyproject.toml" => Self::python(folder, &from_toml()?),
+            "setup.py" | "setup.cfg" => Self::setuptools(folder, &text()?),
             "package.json" => Self::node(folder, &from_json()?),
             "go.mod" => Self::go(folder, &text()?),
             _ => return Ok(None),
@@ -67,8 +68,7 @@ impl Package {
         names.sort();
         names.dedup();
 
-        let from_env = env::var_os("CARGO_TARGET_DIR").and_then(|it| std::path::absolute(it).ok());
-        let targets = nearest(folder, "target").into_iter().chain(from_env);
+        let targets = cargo_config::build_folders(folder, nearest(folder, "target")).into_iter();
         let folders: Vec<_> =
             targets.flat_map(|it| [it.join("debug"), it.join("release")]).collect();
         let programs = names.iter().map(|name| Program::new(name, &folders)).collect();
@@ -80,11 +80,27 @@ impl Package {
 
     fn python(folder: &Path, manifest: &Value) -> Self {
         let (project, poetry) = (&manifest["project"], &manifest["tool"]["poetry"]);
-        let folders: Vec<_> =
-            [".venv/bin", "venv/bin"].iter().flat_map(|it| nearest(folder, it)).collect();
+        let folders = environments(folder);
         let names = keys(&project["scripts"]).chain(keys(&poetry["scripts"]));
         let version = project.get("version").unwrap_or(&poetry["version"]);
         Self::new(Language::Python, version, names.map(|it| Program::new(&it, &folders)).collect())
+    }
+
+    /// `setup.py` is never run. Both it and `setup.cfg` write a script as `name = module:function`.
+    fn setuptools(folder: &Path, manifest: &str) -> Self {
+        let folders = environments(folder);
+        let scripts = manifest.split_once("console_scripts").map_or("", |(_, rest)| rest);
+        let scripts = scripts.split(']').next().unwrap_or_default();
+        let programs = scripts.split(['\n', '"', '\'']).filter_map(|entry| {
+            let (name, _) = entry.split_once('=').filter(|(_, target)| target.contains(':'))?;
+            Some(Program::new(name.trim(), &folders)).filter(|it| !it.name.is_empty())
+        });
+        let version = manifest.split(['\n', ',', '(']).find_map(|field| {
+            let value = field.trim().strip_prefix("version")?.trim_start().strip_prefix('=')?;
+            Some(value.trim_matches([' ', '"', '\'', ')']))
+                .filter(|it| it.starts_with(char::is_numeric))
+        });
+        Self::new(Language::Python, &version.into(), programs.collect())
     }
 
     fn node(folder: &Path, manifest: &Value) -> Self {
@@ -119,6 +135,11 @@ impl Package {
             names.iter().map(|it| Program::new(it, &folders)).collect(),
         )
     }
+}
+
+/// Where a Python project's virtual environment keeps its programs.
+fn environments(folder: &Path) -> Vec<PathBuf> {
+    [".venv/bin", "venv/bin"].iter().flat_map(|it| nearest(folder, it)).collect()
 }
 
 fn keys(table: &Value) -> impl Iterator<Item = String> {

@@ -1,12 +1,36 @@
 //! Opening a stored scorecard: ours, or one of `anc`.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::{
-    Audience, AudienceReason, Badge, Confidence, Confinement, FORMAT_VERSION, Group, Layer,
+    Audience, AudienceReason, Badge, Basis, Confidence, Confinement, FORMAT_VERSION, Group, Layer,
     Producer, Profile, Row, Scorecard, Status, Tier, Tool, anc,
 };
+
+/// As for a site's scorecard.
+const MAX_BYTES: u64 = 16_000_000;
+
+impl Scorecard {
+    /// Opens a stored scorecard: one of ours, or one of `anc`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, is over 16 MB, or is no such scorecard. The error does not name
+    /// the file.
+    pub fn read(path: impl AsRef<Path>) -> io::Result<Self> {
+        let json = io::read_to_string(File::open(path)?.take(MAX_BYTES + 1))?;
+        if json.len() as u64 > MAX_BYTES {
+            return Err(io::Error::other("it is over 16 MB, too large for a scorecard"));
+        }
+        Ok(serde_json::from_str(json.trim_start_matches('\u{feff}'))?)
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(expecting = "an ANC scorecard")]
@@ -47,15 +71,26 @@ struct StoredRow {
     status: Status,
     evidence: Option<String>,
     confidence: Option<Confidence>,
+    basis: Option<Basis>,
+    #[serde(default)]
+    commands: BTreeMap<String, Status>,
 }
 
 impl From<StoredRow> for Row {
     fn from(row: StoredRow) -> Self {
-        let StoredRow { id, audit_id, label, group, layer, tier, status, evidence, confidence } =
-            row;
-        let audit_id = audit_id.unwrap_or_else(|| id.clone());
-        let confidence = confidence.unwrap_or(Confidence::High);
-        Self { id, audit_id, label, group, layer, tier, status, evidence, confidence }
+        Self {
+            audit_id: row.audit_id.unwrap_or_else(|| row.id.clone()),
+            id: row.id,
+            label: row.label,
+            group: row.group,
+            layer: row.layer,
+            tier: row.tier,
+            status: row.status,
+            evidence: row.evidence,
+            confidence: row.confidence.unwrap_or(Confidence::High),
+            basis: row.basis,
+            commands: row.commands,
+        }
     }
 }
 

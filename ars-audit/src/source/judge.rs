@@ -71,9 +71,7 @@ pub(super) fn judge(rust: Option<&Signs>, python: Option<&Signs>) -> Vec<Finding
             verdicts.entry(rule.audit).or_default().push(rule.apply(signs));
         }
     }
-    let worst =
-        |all: Vec<Verdict>| all.into_iter().max_by_key(Verdict::severity).into_iter().collect();
-    verdicts.into_iter().map(|(audit, all)| (audit, worst(all))).collect()
+    verdicts.into_iter().map(|(audit, all)| (audit, Vec::from_iter(Verdict::worst(all)))).collect()
 }
 
 impl Rule {

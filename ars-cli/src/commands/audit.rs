@@ -20,8 +20,8 @@ use crate::stored_audit;
 ///
 /// Runs the tool with no arguments, with --help, --version and an unknown flag, and each subcommand
 /// with --help. Every run has an empty scratch folder, an empty stdin, no terminal and none of your
-/// secrets. On Linux it also cannot write elsewhere or use the network. A project's folder adds
-/// audits of its files and code, which are reported but not scored.
+/// variables. On Linux it also cannot write elsewhere, read your home folder or use the network. A
+/// project's folder adds audits of its files and code, which are reported but not scored.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -51,9 +51,17 @@ pub(crate) struct Args {
     #[arg(default_value_t = Auditor::DEFAULT_TIMEOUT.as_secs_f64())]
     timeout: f64,
 
-    /// Also run the json_probe that .anc.toml declares
+    /// Also run the harmless calls that .anc.toml declares
     #[arg(long)]
     run_declared: bool,
+
+    /// Let the tool read this file or folder in your home folder. Can be repeated
+    #[arg(long, value_name = "PATH", value_parser = existing)]
+    allow_read: Vec<PathBuf>,
+
+    /// Make every call even where the system cannot confine the tool, as on macOS
+    #[arg(long)]
+    allow_unconfined: bool,
 
     #[command(flatten)]
     gate: GateFlags,
@@ -69,6 +77,10 @@ fn profiles() -> impl TypedValueParser<Value = Profile> {
 fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|it| (0.001..=3600.0).contains(it));
     seconds.ok_or("expected a number of seconds above 0, and at most 3600")
+}
+
+fn existing(path: &str) -> std::io::Result<PathBuf> {
+    std::fs::canonicalize(path)
 }
 
 pub(crate) fn run(args: &Args, console: &Console, waivers: &Waivers) -> Result<(), Failure> {
@@ -91,7 +103,12 @@ pub(crate) fn run(args: &Args, console: &Console, waivers: &Waivers) -> Result<(
 impl Args {
     fn auditor(&self) -> Result<Auditor, Failure> {
         let timeout = Duration::from_secs_f64(self.timeout);
-        let mut auditor = Auditor::new().timeout(timeout).run_declared(self.run_declared);
+        let mut auditor = Auditor::new()
+            .timeout(timeout)
+            .run_declared(self.run_declared)
+            .allow_unconfined(self.allow_unconfined)
+            .on_unconfined(|warning| Console::from_unparsed_arguments().warn(warning));
+        auditor = self.allow_read.iter().fold(auditor, Auditor::allow_read);
         if let Some(profile) = self.audit_profile {
             auditor = auditor.profile(profile);
         }
@@ -127,7 +144,10 @@ impl From<AuditError> for Failure {
         let (exit, help) = match error {
             AuditError::WhichBinary(_) => (Exit::Usage, "--bin names the program of a project."),
             AuditError::Config { .. } => (Exit::Usage, ""),
-            AuditError::CannotRun { .. } => (Exit::NoResult, "--env gives the tool a variable."),
+            AuditError::CannotRun { .. } => (
+                Exit::NoResult,
+                "--env gives the tool a variable, --allow-read a file in your home folder, and --timeout more time.",
+            ),
             _ => (Exit::NoResult, ""),
         };
         Self::new(exit, error.code(), &error).with_help(help)

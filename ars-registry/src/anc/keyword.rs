@@ -77,6 +77,16 @@ keywords! {
 }
 
 keywords! {
+    /// What a verdict rests on.
+    Basis {
+        /// The tool was seen to do it.
+        Observed = "observed",
+        /// Its help or its code says so, and the audit took its word.
+        Declared = "declared",
+    }
+}
+
+keywords! {
     /// One of the eight principles, or a group of audits beside them.
     #[non_exhaustive]
     Group {
@@ -149,7 +159,7 @@ impl Profile {
                 matches!(self, Self::HumanTui | Self::PosixUtility)
             }
             P1TtyDetectionSource | P6Sigpipe | P6Sigterm => matches!(self, Self::HumanTui),
-            P5DryRun => matches!(self, Self::DiagnosticOnly),
+            P5DryRun | P5DryRunBehavioral => matches!(self, Self::DiagnosticOnly),
             _ => false,
         }
     }

@@ -1,22 +1,34 @@
 //! P6: composable structure.
 
-use super::errors::is_crash_report;
 use super::{Judged, Survey, commands_that, declared};
-use crate::Ending;
 use crate::behavior::evidence::{Command, Evidence};
+use crate::behavior::health::is_crash_report;
 use crate::behavior::names::STANDARD;
-use crate::behavior::prober::Call;
-use crate::help::{Flag, Page};
-use crate::verdict::{fail, listing, not_applicable, pass, quote, skip, warn};
+use crate::behavior::prober::Mode;
+use crate::help::{Entry, Flag, Page};
+use crate::verdict::{Verdict, fail, listing, not_applicable, pass, quote, skip, warn};
 use crate::words::{Words, is_one_of};
+use crate::{Ending, Outcome};
 
 /// The same on Linux, macOS and the BSDs.
 const SIGPIPE: i32 = 13;
 
 pub(super) fn survives_closed_pipe(evidence: &Evidence) -> Judged {
-    let call = evidence.closed_pipe_call().ok_or_else(|| skip("no probe writes to stdout"))?;
-    let (closed, usual) = (evidence.run(&call)?, evidence.run(&Call::new(&call.args))?);
-    let seen = format!("`{}` into a closed pipe {}", call.args[0], closed.ending.in_words());
+    let mut verdicts = Vec::new();
+    for call in evidence.closed_pipe_calls() {
+        let name = call.args.first().unwrap_or(&evidence.tool).clone();
+        verdicts.push(closed_pipe(
+            &name,
+            evidence.run(&call)?,
+            evidence.run(&call.with(Mode::Usual))?,
+        ));
+    }
+    Verdict::worst(verdicts).ok_or_else(|| skip("no call writes to stdout"))
+}
+
+/// Compares a call into a closed pipe with the same call as usual.
+pub(in crate::behavior) fn closed_pipe(call: &str, closed: &Outcome, usual: &Outcome) -> Verdict {
+    let seen = format!("`{call}` into a closed pipe {}", closed.ending.in_words());
 
     // What it also says with the pipe open, such as a deprecation notice, is no complaint.
     let mut lines = closed.stderr.lines().filter(|line| !line.trim().is_empty());
@@ -24,34 +36,34 @@ pub(super) fn survives_closed_pipe(evidence: &Evidence) -> Judged {
     let is_new = !closed.stderr.trim().is_empty() && usual.stderr.trim().is_empty();
     let complaint = lines.clone().find(names_pipe).filter(|line| !usual.stderr.contains(line));
     let complaint = complaint.or_else(|| lines.next().filter(|_| is_new)).map(quote);
-    Ok(match (closed.ending, complaint) {
+    match (closed.ending, complaint) {
         (Ending::Exited(0), Some(line)) if !is_crash_report(&closed.stderr) => {
             warn(format!("{seen}, but prints `{line}`"))
         }
         (_, Some(line)) => fail(format!("{seen} and prints `{line}`")),
         (Ending::Exited(_) | Ending::Signaled(SIGPIPE), None) => {
-            pass(format!("`{}` into a closed pipe ends quietly", call.args[0]))
+            pass(format!("`{call}` into a closed pipe ends quietly"))
         }
         (_, None) => fail(seen),
-    })
+    }
 }
 
 pub(super) fn obeys_no_color(evidence: &Evidence) -> Judged {
-    let colored =
-        evidence.runs.iter().filter(|(_, it)| has_color(&it.stdout) || has_color(&it.stderr));
+    let forbidden = evidence.runs.iter().filter(|(call, _)| call.mode != Mode::ColorAllowed);
+    let colored = forbidden.filter(|(_, it)| has_color(&it.stdout) || has_color(&it.stderr));
     if let Some(args) = colored.map(|(call, _)| &call.args).min_by_key(|args| (args.len(), *args)) {
         let command = format!("{} {}", evidence.tool, args.join(" "));
         return Ok(fail(format!("`{}` prints color codes under NO_COLOR", command.trim_end())));
     }
     let help = evidence.run_with("--help")?;
     Ok(match help.ending.is_exit() && !help.is_silent() {
-        true => pass("no probe printed a color code under NO_COLOR"),
+        true => pass("no call printed a color code under NO_COLOR"),
         false => skip("there is no complete help to look at"),
     })
 }
 
 /// Whether the text sets a color or a style. Moving the cursor or resetting the style does not.
-fn has_color(text: &str) -> bool {
+pub(in crate::behavior) fn has_color(text: &str) -> bool {
     text.split("\x1b[").skip(1).any(|sequence| {
         let rest = sequence.trim_start_matches(|c: char| c.is_ascii_digit() || ";:".contains(c));
         let parameters = &sequence[..sequence.len() - rest.len()];
@@ -78,21 +90,37 @@ pub(super) fn can_skip_pager(evidence: &Evidence) -> Judged {
 }
 
 pub(super) fn reads_stdin(evidence: &Evidence) -> Judged {
-    let takes_input = |it: &Command| it.entry.takes_input();
-    let commands = commands_that(evidence, takes_input, "no command is named as taking input")?;
-    let mentions_stdin = |page: &Page| {
-        page.words.has("stdin|standard input|read from standard")
-            || ["read from `-`", "use `-` to read"].iter().any(|it| page.text.contains(it))
-    };
-    if mentions_stdin(evidence.page()?) {
+    let top = evidence.page()?;
+    if mentions_stdin(top) {
         return Ok(pass("the help mentions stdin"));
     }
+    // A filter may read stdin without saying so, and only a real document would tell.
+    if evidence.commands.is_empty() && takes_document(top) {
+        return Ok(skip("the help does not say whether it reads stdin"));
+    }
+    let takes_input = |it: &Command| match &it.page {
+        Some(page) => it.entry.may_take_input() && (takes_document(page) || mentions_stdin(page)),
+        None => it.entry.may_take_input() && !it.is_namespace,
+    };
+    let commands = commands_that(evidence, takes_input, "no command works on a document")?;
     let survey = Survey::of(evidence, commands, mentions_stdin);
     if !survey.without.is_empty() {
-        return Ok(warn(format!("stdin is not in the help of {}", listing(&survey.without))));
+        let seen = format!("stdin is not in the help of {}", listing(&survey.without));
+        return Ok(survey.record(warn(seen)));
     }
     survey.require_complete()?;
-    Ok(pass(format!("stdin is in the help of {}", listing(&survey.with))))
+    Ok(survey.record(pass(format!("stdin is in the help of {}", listing(&survey.with)))))
+}
+
+fn mentions_stdin(page: &Page) -> bool {
+    page.words.has("stdin|standard input|read from standard")
+        || ["read from `-`", "use `-` to read"].iter().any(|it| page.text.contains(it))
+}
+
+fn takes_document(page: &Page) -> bool {
+    const DOCUMENTS: &str = "file*|path*|input*|src|source*|doc*|spec*|infile*";
+    page.operands().any(|it| Words::new(it).has(DOCUMENTS))
+        || page.flag("--file --input --input-file").is_some()
 }
 
 pub(super) fn keeps_word_order(evidence: &Evidence) -> Judged {
@@ -102,16 +130,15 @@ pub(super) fn keeps_word_order(evidence: &Evidence) -> Judged {
         return Ok(not_applicable("there is only one subcommand"));
     }
     let mixes = |noun: &&&Command| {
-        let children = evidence.children(noun).filter(|it| !it.entry.is_built_in());
-        let are_verbs: Vec<_> = children.map(|it| it.entry.may_be_verb()).collect();
-        !noun.entry.is_verb() && are_verbs.contains(&true) && are_verbs.contains(&false)
+        let has = |test: fn(&Entry) -> bool| evidence.children(noun).any(|it| test(&it.entry));
+        !noun.entry.is_verb() && has(Entry::is_verb) && has(Entry::is_noun)
     };
     let mixed: Vec<_> = commands.iter().filter(mixes).map(|it| it.name()).collect();
-    let is_unread = |it: &&Command| !it.entry.is_verb() && it.page.is_none();
+    let is_unread = |it: &&Command| !it.entry.is_verb() && !it.is_namespace && it.page.is_none();
     Ok(match mixed.is_empty() {
         true if commands.iter().any(is_unread) => skip("some groups' help was not read"),
-        true => pass("no group mixes verbs with other words"),
-        false => warn(format!("verbs are mixed with other words under {}", listing(mixed))),
+        true => pass("no group mixes verbs with nouns"),
+        false => warn(format!("verbs are mixed with nouns under {}", listing(mixed))),
     })
 }
 
@@ -146,7 +173,18 @@ fn is_operation(flag: &Flag) -> bool {
 }
 
 pub(super) fn has_color_flag(evidence: &Evidence) -> Judged {
-    Ok(declared(evidence.page()?.flag("--color --colour"), "--color"))
+    declared(evidence, "--color", |page| page.flags.iter().find(|flag| controls_color(flag)))
+}
+
+/// A `--color` may also be that of a label, and `--no-color` alone cannot turn color on.
+fn controls_color(flag: &Flag) -> bool {
+    const NAMES: &str = "--color --colour --colors --colours --color-mode --colorize --force-color";
+    const ABOUT_OUTPUT: &str =
+        "when|auto|always|never|output|ansi|terminal|scheme|colors|colours|colori*|enable|disable";
+    let says = flag.says();
+    flag.is_named(NAMES)
+        && (!flag.takes_value() || flag.description.is_empty() || says.has(ABOUT_OUTPUT))
+        || flag.is_named("--ansi") && says.has("force")
 }
 
 pub(super) fn has_standard_names(evidence: &Evidence) -> Judged {

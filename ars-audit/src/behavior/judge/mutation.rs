@@ -1,8 +1,10 @@
 //! P5: safe retries and mutation boundaries.
 
+use ars_registry::anc::Status;
+
 use super::{Judged, Survey, commands_that};
 use crate::behavior::evidence::{Command, Evidence};
-use crate::help::Page;
+use crate::help::{Entry, Flag, Page};
 use crate::verdict::{fail, listing, not_applicable, pass, warn};
 
 fn is_exempt(evidence: &Evidence, command: &Command) -> bool {
@@ -12,17 +14,15 @@ fn is_exempt(evidence: &Evidence, command: &Command) -> bool {
 
 pub(super) fn needs_confirmation(evidence: &Evidence) -> Judged {
     let named = |it: &Command| it.entry.is_destructive();
-    let mut commands = commands_that(evidence, named, "no command has a destructive name")?;
+    let mut commands = commands_that(evidence, named, "no command deletes anything")?;
     let count = commands.len();
     commands.retain(|it| !is_exempt(evidence, it));
     if commands.is_empty() {
         return Ok(not_applicable("[p5] not_destructive in .anc.toml exempts every such command"));
     }
 
-    let has_usual_flag = |page: &Page| {
-        let names = "--force --yes --auto-approve --assume-yes --confirm";
-        page.flag_meaning(names, "-y -f", "force|yes|confirm|confirmation").is_some()
-    };
+    let is_global = evidence.page()?.flags.iter().any(confirms);
+    let has_usual_flag = |page: &Page| is_global || page.flags.iter().any(confirms);
     let has_declared_flag = |page: &Page| {
         let declared = evidence.settings.p5.confirm_flags.iter();
         declared.map(|it| it.trim_start_matches('-')).any(|wanted| {
@@ -33,7 +33,8 @@ pub(super) fn needs_confirmation(evidence: &Evidence) -> Judged {
     let survey =
         Survey::of(evidence, commands.clone(), |it| has_usual_flag(it) || has_declared_flag(it));
     if !survey.without.is_empty() {
-        return Ok(fail(format!("no `--force` or `--yes` on {}", listing(&survey.without))));
+        let verdict = fail(format!("no `--force` or `--yes` on {}", listing(&survey.without)));
+        return Ok(survey.record(verdict).with_commands(Status::Fail, &survey.without));
     }
     survey.require_complete()?;
 
@@ -44,17 +45,32 @@ pub(super) fn needs_confirmation(evidence: &Evidence) -> Judged {
     if !Survey::of(evidence, commands, has_usual_flag).without.is_empty() {
         seen += ", given [p5] confirm_flags in .anc.toml";
     }
-    Ok(pass(seen))
+    Ok(survey.record(pass(seen)))
 }
 
+fn confirms(flag: &Flag) -> bool {
+    const NAMES: &str =
+        "--force --yes --auto-approve --assume-yes --assumeyes --confirm --no-confirm --noconfirm";
+    let says = flag.says();
+    flag.is_named(NAMES)
+        || flag.is_named("-y -f") && says.has("force|yes|confirm")
+        || says.has("confirmation|assume yes")
+}
+
+/// The requirement is for a tool that does both, which a summary may show where no name does.
 pub(super) fn tells_reads_from_writes(evidence: &Evidence) -> Judged {
-    let is_either = |it: &Command| it.entry.reads() || it.entry.writes();
-    let commands = commands_that(evidence, is_either, "no command is named as a read or a write")?;
+    let commands =
+        commands_that(evidence, |it| !it.entry.is_built_in(), "the help lists no subcommands")?;
     let first =
-        |is_read| commands.iter().find(|it| it.entry.reads() == is_read).map(|it| it.name());
-    Ok(match (first(true), first(false)) {
-        (Some(read), Some(write)) => pass(format!("`{read}` reads and `{write}` writes")),
-        (Some(read), None) => warn(format!("`{read}` reads, but no name says that it writes")),
-        _ => warn(format!("`{}` writes, but no name says that it reads", commands[0].name())),
+        |test: fn(&Entry) -> bool| commands.iter().find(|it| test(&it.entry)).map(|it| it.name());
+    let reader = first(Entry::reads).ok_or_else(|| first(Entry::is_said_to_read));
+    let writer = first(Entry::writes).ok_or_else(|| first(Entry::is_said_to_write));
+    Ok(match (reader, writer) {
+        (Ok(read), Ok(write)) => pass(format!("`{read}` reads and `{write}` writes")),
+        (Err(None), _) | (_, Err(None)) => {
+            not_applicable("its commands do not both read and write")
+        }
+        (Err(Some(read)), _) => warn(format!("`{read}` reads, but no name says that it reads")),
+        (_, Err(Some(write))) => warn(format!("`{write}` writes, but no name says that it writes")),
     })
 }

@@ -18,7 +18,7 @@ pub(super) fn prints_json(evidence: &Evidence) -> Judged {
     let Some(claim) = claim_of_json(evidence) else {
         return Ok(match evidence.is_partial {
             true => skip("no JSON output is offered in the part of the help that was read"),
-            false => opt_out("the help offers no JSON output"),
+            false => opt_out("the help offers no JSON output").unproved(),
         });
     };
     let seen = seen_in_json_mode(evidence).or_else(|| declared_probe(evidence));
@@ -51,7 +51,7 @@ fn seen_in_json_mode(evidence: &Evidence) -> Option<Verdict> {
 
 fn declared_probe(evidence: &Evidence) -> Option<Verdict> {
     let args = Some(&evidence.settings.p2.json_probe).filter(|args| !args.is_empty())?;
-    let outcome = evidence.run(&Call::new(args)).ok()?;
+    let outcome = evidence.run(&Call::declared(args)).ok()?;
     let probe = format!("`{}` ([p2] json_probe in .anc.toml)", args.join(" "));
     Some(match (outcome.succeeded(), json::is_stream(&outcome.stdout)) {
         (true, true) => pass(format!("{probe} prints JSON")),
@@ -100,14 +100,19 @@ fn is_output_schema(description: &str) -> bool {
 
 pub(super) fn has_one_envelope(evidence: &Evidence) -> Judged {
     evidence.page()?;
-    let Some([help, _]) = evidence.in_json_mode("--help") else {
-        return Ok(not_applicable("the top-level help declares no JSON mode"));
-    };
-    let help = evidence.run(&help)?;
-    let success = json::whole(&help.stdout).filter(|_| help.succeeded());
-    let (Some(Value::Object(success)), Some(Value::Object(error))) =
-        (success, super::errors::json_error(evidence)?)
-    else {
+    if evidence.pages().all(|(_, page)| json::mode(page).is_none()) {
+        return Ok(not_applicable("the help declares no JSON mode"));
+    }
+    let help = evidence.in_json_mode("--help").map(|[help, _]| evidence.run(&help)).transpose()?;
+    let success = help.filter(|it| it.succeeded()).and_then(|it| json::whole(&it.stdout));
+    compare_envelopes(success, super::errors::top_level_error(evidence)?)
+}
+
+pub(in crate::behavior) fn compare_envelopes(
+    success: Option<Value>,
+    error: Option<Value>,
+) -> Judged {
+    let (Some(Value::Object(success)), Some(Value::Object(error))) = (success, error) else {
         return Ok(skip("JSON mode did not give both a success and an error to compare"));
     };
     let is_shared = |key: &&String| {
@@ -121,18 +126,20 @@ pub(super) fn has_one_envelope(evidence: &Evidence) -> Judged {
 }
 
 pub(super) fn has_json_alias(evidence: &Evidence) -> Judged {
-    let page = evidence.page()?;
-    let with_value = || page.flag("--json").filter(|&it| json::other_flag(page) == Some(it));
-    Ok(declared(json::switch(page).or_else(with_value), "--json"))
+    declared(evidence, "--json", |page| {
+        let with_value = || page.flag("--json").filter(|&it| json::other_flag(page) == Some(it));
+        json::switch(page).or_else(with_value)
+    })
 }
 
 pub(super) fn has_more_formats(evidence: &Evidence) -> Judged {
-    let top = evidence.page()?;
+    evidence.page()?;
     let found = evidence.pages().find_map(|(place, page)| Some((place, other_format(page)?)));
-    Ok(match (found, top.flags.iter().find(|flag| json::picks_format(flag))) {
+    let mut flags = evidence.pages().flat_map(|(_, page)| &page.flags);
+    Ok(match (found, flags.find(|flag| json::picks_format(flag))) {
         (Some((place, flag)), _) => pass(format!("{place} offers more through `{}`", flag.name())),
         (None, Some(flag)) => warn(format!("`{}` lists no further output format", flag.name())),
-        (None, None) => not_applicable("no top-level flag picks a format"),
+        (None, None) => not_applicable("no flag picks a format"),
     })
 }
 
@@ -149,6 +156,7 @@ fn other_format(page: &Page) -> Option<&Flag> {
 }
 
 pub(super) fn has_raw_flag(evidence: &Evidence) -> Judged {
-    let flag = evidence.page()?.flag_meaning("--raw --raw-output", "-r", "output raw|raw output");
-    Ok(declared(flag, "--raw"))
+    declared(evidence, "--raw", |page| {
+        page.flag_meaning("--raw --raw-output", "-r", "output raw|raw output")
+    })
 }

@@ -1,10 +1,6 @@
 //! `.anc.toml`.
 
-#![cfg(unix)]
-
-mod common;
-
-use common::{Folder, assert_statuses, patient, row};
+use crate::common::{Folder, assert_statuses, patient, row};
 
 const TOOL: &str = r#"case "$*" in
 --help) printf 'Commands:\n  brew  a\n  clean  b\n  drop  c\n  shape  d\n\nOptions:\n  --json  Print JSON\n' ;;

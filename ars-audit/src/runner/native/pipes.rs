@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, retry_on_intr};
 
-use super::Ending;
+use crate::Ending;
 
 /// The most that is read of one stream.
 const OUTPUT_CAP: usize = 1 << 20;

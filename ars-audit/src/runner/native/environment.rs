@@ -3,8 +3,6 @@
 use std::env;
 use std::ffi::OsString;
 
-use crate::Probe;
-
 /// Variables that say where a program or its runtime is installed. None holds a secret.
 const INHERITED: &str = "PATH LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH \
     RUSTUP_TOOLCHAIN PYENV_VERSION RBENV_VERSION NODENV_VERSION ASDF_DIR VIRTUAL_ENV CONDA_PREFIX \
@@ -24,14 +22,12 @@ const TOOLCHAIN_HOMES: &[(&str, &str)] = &[
     ("MISE_CONFIG_DIR", ".config/mise"),
 ];
 
-/// Everything that is set without being asked for, but for the scratch folder's variables.
-pub(super) fn allowed() -> Vec<(OsString, OsString)> {
+/// The variables that lead to programs and their runtimes.
+pub(super) fn toolchain() -> Vec<(OsString, OsString)> {
     let inherited = INHERITED.split_whitespace().map(|name| (name, env::var_os(name)));
     let toolchains = TOOLCHAIN_HOMES.iter().map(|&(name, usual)| {
         let usual = || env::home_dir().map(|home| home.join(usual)).filter(|it| it.is_dir());
         (name, env::var_os(name).or_else(|| usual().map(OsString::from)))
     });
-    let fixed = Probe::ENV.iter().map(|&(name, value)| (name, Some(value.into())));
-    let all = inherited.chain(toolchains).chain(fixed);
-    all.filter_map(|(name, value)| Some((name.into(), value?))).collect()
+    inherited.chain(toolchains).filter_map(|(name, value)| Some((name.into(), value?))).collect()
 }

@@ -1,13 +1,9 @@
 //! Tools that misbehave are scored, and leave nothing behind.
 
-#![cfg(unix)]
-
-mod common;
-
 use std::time::Duration;
 
+use crate::common::{Folder, assert_statuses, patient};
 use ars_audit::{AuditError, Auditor, Scorecard};
-use common::{Folder, assert_statuses, patient};
 
 /// Audits a script that reports what it found out as its version.
 fn version_of(auditor: Auditor, body: &str) -> (String, Scorecard) {
@@ -81,7 +77,7 @@ fn children_and_daemons_end_with_the_audit() {
 fn a_tool_that_blocks_on_a_prompt_is_stopped() {
     let marker = format!("600.{}2", std::process::id());
     let folder = Folder::new();
-    let body = format!("[ $# = 0 ] || exit 2\ntrap '' TERM\nprintf 'Password: '\nsleep {marker}");
+    let body = format!("[ $# = 0 ] || exit 0\ntrap '' TERM\nprintf 'Password: '\nsleep {marker}");
     let card = Auditor::new().timeout(Duration::from_secs(3)).audit(folder.script("tool", &body));
     assert_statuses(&card.unwrap(), "p1-non-interactive=fail");
     assert!(!is_running(&marker));
@@ -108,7 +104,10 @@ fn canceling_ends_the_tool_without_waiting_for_the_time_out() {
 #[test]
 fn floods_invalid_text_and_signals_are_scored() {
     let folder = Folder::new();
-    let audit = |body| patient().audit(folder.script("tool", body)).unwrap();
+    let audit = |body| {
+        let script = format!("[ \"$1\" = --version ] && echo 1.0 && exit\n{body}");
+        patient().audit(folder.script("tool", &script)).unwrap()
+    };
     assert_statuses(&audit("exec yes"), "p3-help=fail p1-non-interactive=warn p4-bad-args=fail");
     assert_statuses(&audit(r"printf '\377\376\n  --quiet  \300 less\n'"), "p7-quiet=pass");
     assert_statuses(&audit("kill -KILL $$"), "p3-help=fail p7-quiet=skip p4-bad-args=fail");
@@ -131,6 +130,11 @@ fn a_target_that_cannot_run_is_an_error_that_names_it() {
         ("no-such-command-here".into(), "TARGET_NOT_FOUND", "no-such-command-here"),
         (folder.write("notes.txt", ""), "TARGET_NOT_EXECUTABLE", "notes.txt"),
         (folder.script("shim", "exec no-such-runtime"), "TARGET_CANNOT_RUN", "no-such-runtime"),
+        (
+            folder.script("broken", "echo 'Error: no module' >&2; exit 1"),
+            "TARGET_CANNOT_RUN",
+            "no module",
+        ),
         (folder.root().into(), "INVALID_PROJECT", "Cargo.toml"),
     ];
     for (target, code, named) in cases {

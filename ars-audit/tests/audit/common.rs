@@ -1,13 +1,11 @@
 //! Tools and projects made for a test.
 
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use ars_audit::{Auditor, Ending, Outcome, Probe, Row, Runner, Scorecard};
+use ars_audit::{Auditor, Ending, Invocation, Outcome, Row, Runner, Scorecard};
 
 /// An auditor whose time-out a busy machine cannot reach.
 pub(crate) fn patient() -> Auditor {
@@ -91,11 +89,14 @@ impl Canned {
 }
 
 impl Runner for Canned {
-    fn run(&self, probe: &Probe) -> std::io::Result<Outcome> {
+    fn run(&self, probe: &Invocation) -> std::io::Result<Outcome> {
         let args = probe.args.iter().map(|it| if it.contains("ars-probe") { "BAD" } else { it });
         let args = args.collect::<Vec<_>>().join(" ");
         self.calls.lock().expect("a lock").push(args.clone());
         let answer = self.answers.iter().find(|(known, _)| *known == args);
-        Ok(answer.map_or_else(|| Outcome::new(Ending::Exited(2), "", "no"), |it| it.1.clone()))
+        Ok(answer.map_or_else(
+            || Outcome::new(Ending::Exited(2), "", "unknown option"),
+            |it| it.1.clone(),
+        ))
     }
 }

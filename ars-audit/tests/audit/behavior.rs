@@ -1,12 +1,8 @@
 //! Every behavioral audit, on real scripts that pass it and that do not.
 
-#![cfg(unix)]
-
-mod common;
-
+use crate::common::{Folder, assert_statuses, patient, row};
 use ars_audit::{Auditor, Band, Layer, Profile, Scorecard, Status};
 use ars_registry::anc::AuditId;
-use common::{Folder, assert_statuses, patient, row};
 
 /// Audits a copy of the script, as the program of a project that ships a skill bundle.
 fn audit(auditor: Auditor, name: &str) -> Scorecard {
@@ -24,8 +20,9 @@ fn each_audit_has_a_tool_that_passes_and_one_that_does_not() {
     );
     cards.push(audit(patient().env("GATE", "--no-interactive"), "prompting"));
 
-    let audits =
-        AuditId::ALL.iter().map(|id| id.audit()).filter(|it| it.layer == Layer::Behavioral);
+    let needs_declared_calls = [AuditId::P5DryRunBehavioral, AuditId::P5SameOutput];
+    let audits = AuditId::ALL.iter().filter(|id| !needs_declared_calls.contains(id));
+    let audits = audits.map(|id| id.audit()).filter(|it| it.layer == Layer::Behavioral);
     let rows: Vec<_> =
         audits.flat_map(|it| it.covers.iter().map(|row| (it.id.as_str(), row.id))).collect();
     assert_eq!(rows.len(), 44);
@@ -72,4 +69,18 @@ fn a_profile_skips_its_audits_and_withholds_the_audience() {
         );
     }
     assert_eq!(card.audience_reason.map(|it| it.as_str()), Some("suppressed"));
+}
+
+#[test]
+fn what_the_call_with_no_arguments_does_is_judged_too() {
+    let bare = |auditor: Auditor, body: &str| {
+        let folder = Folder::new();
+        let script = format!("[ $# = 0 ] || {{ echo 'Usage: tool'; exit; }}\n{body}");
+        auditor.audit(folder.script("tool", &script)).unwrap()
+    };
+    let noisy = bare(patient(), "trap '' PIPE; echo result | cat");
+    assert_statuses(&noisy, "p6-sigpipe=fail");
+    let brief = Auditor::new().timeout(std::time::Duration::from_secs(3));
+    assert_statuses(&bare(brief, "printf 'Go on? [y/N] '; read a"), "p1-non-interactive=fail");
+    assert_statuses(&bare(patient(), "echo 'Did you mean list?'"), "p1-non-interactive=pass");
 }

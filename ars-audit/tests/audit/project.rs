@@ -1,11 +1,7 @@
 //! A project's folder: which program is run, and the audits of its files and code.
 
-#![cfg(unix)]
-
-mod common;
-
+use crate::common::{Folder, assert_statuses, patient};
 use ars_audit::{Layer, Scorecard, Status};
-use common::{Folder, assert_statuses, patient};
 
 const CARGO: &str = "[package]\nname = 'notes'\nversion = '0.3.0'\n[dependencies]\n";
 
@@ -30,7 +26,7 @@ const CARELESS_RUST: &str = r#"
 use clap::{Parser, Subcommand};
 #[derive(Parser)] struct Cli { #[arg(long)] quiet: bool }
 fn login() { ureq::get("PAGER"); }
-fn list_notes() { println!("\x1b[1m{}", "delete".parse::<u8>().unwrap()); }
+fn list_notes() { serde_json::to_string(&0); /* TODO: --dry-run */ println!("\x1b[1m{}", "delete".parse::<u8>().unwrap()); }
 fn run() { Cli::parse(); slot.take(); loop { std::process::exit(3) } }
 "#;
 
@@ -79,7 +75,11 @@ fn a_careless_one_misses_every_audit() {
     assert_eq!(misses.count(), RUST_ROWS, "{card}");
     #[cfg(feature = "source")]
     assert!(
-        common::row(&card, "code-unwrap").evidence.as_ref().unwrap().ends_with("`src/lib.rs:5`")
+        crate::common::row(&card, "code-unwrap")
+            .evidence
+            .as_ref()
+            .unwrap()
+            .ends_with("`src/lib.rs:5`")
     );
 }
 
@@ -116,6 +116,16 @@ fn the_declared_program_that_is_built_is_run() {
             r#"{"name": "@a/notes", "version": "0.3.0", "bin": "cli/notes"}"#,
             "cli/notes",
         ),
+        (
+            "setup.py",
+            "setup(name='a', version='0.3.0',\n entry_points={'console_scripts': ['notes = a:b']})",
+            "venv/bin/notes",
+        ),
+        (
+            "setup.cfg",
+            "[metadata]\nversion = 0.3.0\n[options.entry_points]\nconsole_scripts =\n  notes = a:b",
+            ".venv/bin/notes",
+        ),
         ("go.mod", "module example.com/notes/v2\n", "bin/notes"),
     ];
     for (manifest, content, built) in manifests {
@@ -139,16 +149,39 @@ fn several_programs_need_one_to_be_named() {
         ("SKILL.md", ""),
     ];
     let folder = project(&files);
-    folder.script("target/debug/notes", "exit 1");
+    folder.script("target/debug/notes", "echo Usage: notes; exit 1");
     let unbuilt = patient().bin("extra").audit(folder.root()).unwrap_err();
     assert_eq!(unbuilt.to_string(), "the project declares `extra`, but it is not built");
 
-    folder.script("target/debug/extra", "exit 2");
+    folder.script("target/debug/extra", "echo Usage: extra; exit 2");
     let several = patient().audit(folder.root()).unwrap_err();
     assert_eq!(several.to_string(), "the project builds `extra`, `notes`: name one");
 
     for bin in ["extra", "target/debug/extra"] {
         let card = patient().bin(bin).audit(folder.root()).unwrap();
         assert_statuses(&card, "p2-structured-exit-codes=pass p8-bundle-install=fail");
+    }
+}
+
+#[test]
+fn the_build_folder_in_cargos_settings_replaces_the_usual_one() {
+    let settings = (".cargo/config.toml", "build.target-dir = 'out'");
+    let folder = project(&[("Cargo.toml", CARGO), ("src/main.rs", ""), settings]);
+    folder.script("out/debug/notes", r#"[ "$1" = --version ] && echo 0.3.0"#);
+    folder.script("target/debug/notes", "echo Usage: stale");
+    assert_statuses(&patient().audit(folder.root()).unwrap(), "p3-must-version=pass");
+}
+
+#[test]
+fn comments_promise_no_dry_run_and_no_json() {
+    let cases = [
+        ("# TODO: --dry-run, --json\nadd('delete')", "p5-dry-run=warn p2-schema-file=n_a"),
+        ("'''A dry_run is planned.'''\nadd('delete')", "p5-dry-run=warn"),
+        ("'''Usage: notes delete [--dry-run]'''", "p5-dry-run=pass"),
+        ("add('#', '--dry-run'); json.dumps(a)", "p5-dry-run=pass p2-schema-file=warn"),
+    ];
+    for (code, expected) in cases {
+        let folder = project(&[("pyproject.toml", ""), ("notes.py", code)]);
+        assert_statuses(&patient().audit(folder.root()).unwrap(), expected);
     }
 }

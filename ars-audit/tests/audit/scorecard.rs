@@ -4,7 +4,7 @@ use ars_audit::{Band, Change, Diff, Group, Scorecard};
 use serde_json::{Value, json};
 
 fn sample() -> Value {
-    serde_json::from_str(include_str!("data/format-1.json")).expect("JSON")
+    serde_json::from_str(include_str!("../data/format-1.json")).expect("JSON")
 }
 
 fn open(card: Value) -> Scorecard {
