@@ -51,7 +51,7 @@ pub mod scorecard;
 mod sheet;
 
 pub use ars_probes::{
-    OptIn, Probe, Progress, ScanError, Service, SettingsError, Target, fetcher, search,
+    OptIn, Probe, Progress, ScanError, Service, SettingsError, Target, fetcher, pages, search,
 };
 pub use ars_registry::{Archetype, Check, CheckId, Layer, ParseError, Rubric, Status};
 pub use ars_score::{Band, Grade};

@@ -35,6 +35,7 @@ mod gather;
 mod header;
 pub mod inventory;
 mod offload;
+pub mod pages;
 mod parse;
 mod probe;
 mod prober;

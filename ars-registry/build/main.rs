@@ -2,6 +2,7 @@
 
 mod anc;
 mod checks;
+mod pages;
 mod rubrics;
 
 use std::path::Path;
@@ -22,6 +23,7 @@ fn main() {
 fn generate() -> Result<()> {
     write("anc.rs", &anc::generate()?)?;
     write("checks.rs", &checks::generate()?)?;
+    write("pages.rs", &pages::generate()?)?;
     Ok(())
 }
 

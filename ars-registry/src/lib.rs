@@ -20,6 +20,7 @@ mod check;
 #[doc(hidden)]
 pub mod fetching;
 mod keyword;
+pub mod pages;
 mod parse;
 mod rubric;
 
