@@ -191,12 +191,17 @@ async fn observe(
     archetype_overridden: bool,
     probes: &[Probe],
 ) -> Result<Observations, ScanError> {
-    scan.client.watch(gather_for(scan, plan, &target, probes)).await??;
+    let gathering = async {
+        let hanging_up = gather::hang_up_when_done(scan).map(Ok);
+        tokio::try_join!(gather_for(scan, plan, &target, probes), hanging_up)
+    };
+    scan.client.watch(gathering.boxed()).await??;
     let findings = plan.judge(|needs| scan.evidence(needs));
     let inventory = match scan.settings().inventory {
         true => Some(scan.client.watch(gather::take_inventory(scan).boxed()).await?),
         false => None,
     };
+    scan.client.watch(gather::hang_up(scan, None).boxed()).await?;
     let homepage = scan.store.homepage.get();
     let homepage_readable = homepage.is_some_and(|homepage| homepage.page.is_ok());
     let redirected_to = homepage.and_then(|homepage| homepage.redirected_away.clone());

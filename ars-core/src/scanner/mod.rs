@@ -81,12 +81,11 @@ impl Scanner {
 
     /// How long the slowest outside service makes a batch wait for each site.
     pub fn service_time(&self) -> Duration {
-        let settings = &self.recipe.settings;
-        settings.service_interval * u32::from(settings.outside_services)
+        self.recipe.settings.service_time()
     }
 
     /// The file descriptors to set aside for each scan that runs at once.
     pub fn descriptors_per_scan(&self) -> usize {
-        self.recipe.settings.requests_per_host.saturating_add(20)
+        self.recipe.settings.descriptors_per_scan()
     }
 }

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use url::Url;
 
+use crate::parse::bot_wall;
 use super::budget::Share;
 use crate::fetcher::tap::End;
 use crate::fetcher::{Connection, Timing};
@@ -71,11 +72,9 @@ impl Head {
         self.is_typed("text/event-stream")
     }
 
-    /// Whether a firewall says that this is its challenge, which no wait will lift.
-    pub(super) fn names_a_challenge(&self) -> bool {
-        ["cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action"]
-            .iter()
-            .any(|name| self.lists(name, "challenge") || self.lists(name, "captcha"))
+    /// The header in which a firewall says that this is its challenge, which no wait will lift.
+    pub(crate) fn challenge(&self) -> Option<&'static str> {
+        bot_wall::in_headers(|name| self.header(name))
     }
 
     /// How long the host asks to be left alone. A date is read by the host's own clock.
@@ -136,7 +135,7 @@ pub(crate) struct Answer {
     /// Whether the last hop was really requested over https.
     pub(crate) secure: bool,
     pub(crate) text: String,
-    /// The body of a gRPC answer, which has no text.
+    /// The body of a gRPC answer or a gzip file, which is no text.
     pub(crate) binary: Vec<u8>,
     /// The decoded bytes that were read.
     pub(crate) size: usize,

@@ -31,6 +31,7 @@ pub(crate) struct Ask {
     pub(crate) is_host_guessed: bool,
     pub(crate) is_path_guessed: bool,
     pub(crate) silence_is_an_answer: bool,
+    pub(crate) is_further: bool,
     pub(crate) stand_in: Option<StandIn>,
     /// Whether files alone cannot answer it.
     pub(crate) needs_server: bool,
@@ -90,6 +91,7 @@ impl Ask {
             is_host_guessed: false,
             is_path_guessed: false,
             silence_is_an_answer: false,
+            is_further: false,
             stand_in: None,
             needs_server: false,
             is_sample: false,
@@ -138,10 +140,7 @@ impl Ask {
     pub(crate) fn until(self, until: Until) -> Self {
         Self { until, ..self }.header("accept-encoding", "identity")
     }
-}
 
-#[allow(dead_code)]
-impl Ask {
     pub(crate) fn head(url: Url, timeout_ms: u64) -> Self {
         Self { method: Method::HEAD, ..Self::get(url, timeout_ms) }.live()
     }
@@ -158,6 +157,11 @@ impl Ask {
     /// It is unlikely to be there, so it waits for likelier requests when the host throttles.
     pub(crate) fn guessed_path(self) -> Self {
         Self { is_path_guessed: true, ..self }
+    }
+
+    /// It looks in one more place, so a recording that lacks it still decides what the others show.
+    pub(crate) fn further(self) -> Self {
+        Self { is_further: true, ..self }
     }
 
     /// It is never sent a second time.

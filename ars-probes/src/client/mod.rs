@@ -48,6 +48,8 @@ use crate::site::{Site, policy};
 use crate::text::clip;
 use crate::{ScanError, lock, offload};
 
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
 /// How a request ended, after all its hops and tries.
 #[derive(Debug, Clone)]
 pub(crate) struct Outcome {
@@ -255,6 +257,8 @@ impl Client {
         let (head, text, binary) = offload::parse(size / 32, move || {
             let (text, binary) = if is_binary {
                 (String::new(), body)
+            } else if body.starts_with(GZIP_MAGIC) {
+                (head.decode(&body), body)
             } else {
                 (head.decode_owned(body), Vec::new())
             };

@@ -97,7 +97,7 @@ impl Client {
                 known.time_outs_in_a_row > HOPELESS_TIME_OUTS
                     || (had_longest && (head.is_some() || !history.met.is_empty()))
             }
-            _ => head.is_some_and(|head| head.names_a_challenge()),
+            _ => head.is_some_and(|head| head.challenge().is_some()),
         };
         let is_settled = hop.is_host_guessed()
             && (known.absence.is_some()
@@ -136,7 +136,7 @@ impl Client {
             Witness::offer(&mut known.witness, hop, status, body.len());
         }
         if let (429 | 503, Dispatch::Sent(round)) = (status, tried.dispatch)
-            && !(self.medium.replayed || head.names_a_challenge())
+            && !(self.medium.replayed || head.challenge().is_some())
         {
             hop.peer.visit.host.throttle.refused(&Refusal {
                 url: hop.url,

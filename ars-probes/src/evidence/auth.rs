@@ -68,6 +68,9 @@ pub(crate) struct Metadata {
     pub(crate) source: Citation,
     /// Set in valid resource metadata.
     pub(crate) resource: Option<String>,
+    pub(crate) issuer: Option<String>,
+    /// The first two of resource metadata's `authorization_servers`.
+    pub(crate) issuers: Vec<String>,
     pub(crate) is_server: bool,
     pub(crate) takes_header_token: bool,
     pub(crate) has_scopes: bool,
@@ -77,10 +80,12 @@ impl Metadata {
     pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
         let [resource, issuer, token, authorization] =
             json.fields(["resource", "issuer", "token_endpoint", "authorization_endpoint"]);
-        let [methods, scopes] = json.fields(["bearer_methods_supported", "scopes_supported"]);
+        let [methods, scopes, issuers] = json.fields(["bearer_methods_supported", "scopes_supported", "authorization_servers"]);
         Self {
             source,
             resource: resource.is_set().then(|| resource.text().unwrap_or_default().into_owned()),
+            issuer: issuer.text().map(String::from),
+            issuers: issuers.items().filter_map(Json::text).take(2).map(String::from).collect(),
             is_server: issuer.is_set() && token.or(authorization).is_set(),
             takes_header_token: methods.items().any(|method| method.is("header")),
             has_scopes: scopes.is_filled_list(),

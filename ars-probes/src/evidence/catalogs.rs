@@ -18,13 +18,18 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
-        let trust = json.fields(["trustManifest", "signature", "attestation"]);
+        
         Self {
             source,
             entry_fault: entry_fault(json),
-            has_trust: trust.into_iter().any(Json::is_set),
+            has_trust: has_trust(json),
         }
     }
+}
+
+fn has_trust(catalog: Json<'_>) -> bool {
+    catalog.fields(["trustManifest", "signature", "attestation"]).into_iter().any(Json::is_set)
+        || catalog.get("entries").items().any(|entry| entry.get("trustManifest").is_set())
 }
 
 fn entry_fault(catalog: Json<'_>) -> Option<String> {

@@ -8,8 +8,8 @@ use super::Citation;
 use super::links::first_distinct;
 use super::page::Page;
 use crate::parse::html::MAX_LINKS;
-use crate::parse::markdown::inline_links;
-use crate::parse::robots::RobotsFile;
+use crate::parse::markdown::{inline_links, opens_with_title};
+use crate::parse::robots::{Access, RobotsTxt};
 use crate::site::Site;
 use crate::text::lines;
 
@@ -31,7 +31,9 @@ pub(crate) struct Canary {
 
 pub(crate) struct Robots {
     pub(crate) source: Citation,
-    pub(crate) file: RobotsFile<{ AI_CRAWLERS.len() }>,
+    pub(crate) file: RobotsTxt,
+    /// Whether each of [`AI_CRAWLERS`] may read the target.
+    pub(crate) access: [Access; AI_CRAWLERS.len()],
 }
 
 pub(crate) struct LlmsTxt {
@@ -50,7 +52,7 @@ impl LlmsTxt {
             source,
             base,
             chars: text.chars().count(),
-            has_title: text.starts_with("# "),
+            has_title: opens_with_title(text),
             filled_lines: lines(text).filter(|line| !line.trim().is_empty()).count(),
             hrefs: inline_links(text).take(MAX_LINKS).collect(),
         }

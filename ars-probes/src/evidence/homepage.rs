@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use url::Url;
+
 use super::page::Page;
 use super::{Citation, Found};
 use crate::client::Head;
@@ -13,6 +15,8 @@ pub(crate) struct Homepage {
     pub(crate) served: Found<Served>,
     /// The page, or why it is unreadable.
     pub(crate) page: Found<Arc<Page>>,
+    /// Where it ended, if that is elsewhere on the site's own domain.
+    pub(crate) landing: Option<Url>,
     /// Where it ended, if that is on another domain.
     pub(crate) redirected_away: Option<String>,
     /// Why there was no answer, and whether that was so at the first hop.

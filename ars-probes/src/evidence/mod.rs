@@ -72,6 +72,8 @@ needs! {
     Homepage homepage: homepage::Homepage,
     /// The homepage's Markdown forms.
     Markdown markdown: page::Markdown,
+    /// The twin of a page that the site links to, if the homepage has none.
+    LinkedTwin linked_twin: Found<Citation>,
     Robots robots: Found<files::Robots>,
     LlmsTxt llms_txt: Found<files::LlmsTxt>,
     /// What became of the first links of llms.txt.

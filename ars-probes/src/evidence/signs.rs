@@ -5,16 +5,6 @@ use crate::parse::html::is_html;
 use crate::parse::markdown::unclosed_fence;
 use crate::text::{lines, pattern};
 
-const CHALLENGE_MARKS: [&str; 6] = [
-    "cf-browser-verification",
-    "cf-challenge",
-    "g-recaptcha",
-    "h-captcha",
-    "px-captcha",
-    "_incapsula_resource",
-];
-const CHALLENGE_PLATFORM: &str = "/cdn-cgi/challenge-platform";
-
 pub(crate) struct Signs {
     pub(crate) mentions_llms_txt: bool,
     pub(crate) mentions_grpc: bool,
@@ -78,24 +68,6 @@ fn has_tool_form(lower_case: &str) -> bool {
         .is_match(lower_case)
 }
 
-/// The first mark of a bot challenge in a body.
-pub(crate) fn challenge(lower_case: &str) -> Option<&'static str> {
-    // Cloudflare also adds a passive script to pages that it serves.
-    let is_active = |(start, _): (usize, &str)| {
-        !lower_case[start + CHALLENGE_PLATFORM.len()..].starts_with("/scripts/")
-    };
-    let waits = || pattern!(r"<title>\s*just a moment\.\.\.\s*</title>").is_match(lower_case);
-    CHALLENGE_MARKS
-        .into_iter()
-        .find(|mark| lower_case.contains(mark))
-        .or_else(|| {
-            lower_case
-                .match_indices(CHALLENGE_PLATFORM)
-                .any(is_active)
-                .then_some(CHALLENGE_PLATFORM)
-        })
-        .or_else(|| waits().then_some("the title \"Just a moment...\""))
-}
 
 #[cfg(test)]
 mod tests {

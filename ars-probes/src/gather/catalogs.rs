@@ -1,12 +1,12 @@
 //! Files that describe a product to agents: catalogs, and a branded MCP manifest.
 
-use futures_util::future::join_all;
 use url::Url;
 
 use super::Scan;
+use super::places::{at_root, seek};
 use crate::client::Ask;
 use crate::evidence::catalogs::{ApiCatalog, Catalog};
-use crate::evidence::{Citation, Found, Miss};
+use crate::evidence::{Citation, Found};
 use crate::parse::json::Json;
 
 pub(super) const API_CATALOG: &str = "/.well-known/api-catalog";
@@ -15,25 +15,25 @@ const MANIFESTS: [&str; 3] =
     ["/.well-known/mcp/manifest.json", "/.well-known/mcp.json", "/mcp.json"];
 
 pub(super) async fn ard(scan: &Scan) -> Found<Catalog> {
-    catalog(scan, "/.well-known/ard.json").await
+    seek(scan, at_root(&["/.well-known/ard.json"], 3_500), |ask| catalog(scan, ask)).await
 }
 
 pub(super) async fn ai_catalog(scan: &Scan) -> Found<Catalog> {
-    Miss::first_of(join_all(AI_CATALOGS.map(|path| catalog(scan, path))).await)
+    seek(scan, at_root(&AI_CATALOGS, 3_500), |ask| catalog(scan, ask)).await
 }
 
-async fn catalog(scan: &Scan, path: &str) -> Found<Catalog> {
-    let doc = scan.get(path, 3_500).await.file()?;
+async fn catalog(scan: &Scan, ask: Ask) -> Found<Catalog> {
+    let doc = scan.send(ask).await.file()?;
     let source = doc.source.clone();
     let catalog = doc.read_json(|json| Catalog::read(source, json)).await;
     catalog.ok_or_else(|| doc.source.malformed("gave something other than JSON"))
 }
 
 pub(super) async fn branding(scan: &Scan) -> Found<Citation> {
-    Miss::first_of(join_all(MANIFESTS.map(|path| branded_manifest(scan, path))).await)
+    seek(scan, at_root(&MANIFESTS, 1_500), |ask| branded_manifest(scan, ask)).await
 }
 
-async fn branded_manifest(scan: &Scan, path: &str) -> Found<Citation> {
+async fn branded_manifest(scan: &Scan, ask: Ask) -> Found<Citation> {
     let lacking = |manifest: Json<'_>| {
         let [name, description, icon, icons] =
             manifest.fields(["name", "description", "icon", "icons"]).map(Json::is_set);
@@ -41,19 +41,23 @@ async fn branded_manifest(scan: &Scan, path: &str) -> Found<Citation> {
             .into_iter()
             .find(|(has, _)| !has)
     };
-    match scan.get(path, 1_500).await.read_object(lacking).await? {
+    match scan.send(ask).await.read_object(lacking).await? {
         (source, None) => Ok(source),
         (source, Some((_, field))) => Err(source.malformed(format!("lacks {field}"))),
     }
 }
 
 pub(super) async fn api_catalog(scan: &Scan) -> Found<ApiCatalog> {
-    linkset(scan, scan.site().at(API_CATALOG)).await
+    let places = at_root(&[API_CATALOG], scan.fetching().api_catalog_ms);
+    seek(scan, places, |ask| read_linkset(scan, ask)).await
 }
 
 pub(super) async fn linkset(scan: &Scan, url: Url) -> Found<ApiCatalog> {
-    let ask = Ask::get(url, scan.fetching().api_catalog_ms).accept("application/linkset+json");
-    let reply = scan.send(ask).await;
+    read_linkset(scan, Ask::get(url, scan.fetching().api_catalog_ms)).await
+}
+
+async fn read_linkset(scan: &Scan, ask: Ask) -> Found<ApiCatalog> {
+    let reply = scan.send(ask.accept("application/linkset+json")).await;
     let (source, links) = reply.read_object(ApiCatalog::read_links).await?;
     let links = links.ok_or_else(|| source.malformed("gave JSON with no linkset list"))?;
     let base = &reply.any()?.answer.url;

@@ -3,11 +3,11 @@
 use super::Scan;
 use super::reply::Doc;
 use crate::ScanError;
-use crate::client::{Ask, codings};
+use crate::client::{Ask, Head, codings};
 use crate::evidence::homepage::{Homepage, Served};
 use crate::evidence::page::Page;
-use crate::evidence::signs;
 use crate::fetcher::{Failure, Reach};
+use crate::parse::bot_wall;
 use crate::text::clip;
 
 const TIMEOUT_MS: u64 = 15_000;
@@ -21,6 +21,7 @@ pub(super) async fn fetch(scan: &Scan) -> Homepage {
             return Homepage {
                 served: Err(miss.clone()),
                 page: Err(miss),
+                landing: None,
                 redirected_away: None,
                 failure,
             };
@@ -28,7 +29,7 @@ pub(super) async fn fetch(scan: &Scan) -> Homepage {
     };
 
     let (page, site) = (doc.page().await, scan.site());
-    let challenge = challenge(&doc, page.as_deref().ok()).await;
+    let challenge = challenge(&doc.answer.head, page.as_deref().ok());
     // A challenge is what an agent would meet, however often it asked.
     reply.trouble = reply.trouble.filter(|_| challenge.is_none());
     let Doc { source, answer } = doc;
@@ -49,21 +50,15 @@ pub(super) async fn fetch(scan: &Scan) -> Homepage {
     Homepage {
         served,
         page: reply.ok().and(page),
+        landing: Some(answer.url.clone()).filter(|url| site.owns(url) && *url != site.url),
         redirected_away: (!stayed).then(|| site.show(&answer.url)),
         failure: None,
     }
 }
 
-async fn challenge(doc: &Doc, page: Option<&Page>) -> Option<&'static str> {
-    if doc.answer.head.lists("cf-mitigated", "challenge") {
-        return Some("the header cf-mitigated");
-    }
-    // A captcha widget on a page that was served is no challenge.
-    let is_thin = page.is_some_and(|page| page.summary.prose_chars < 500);
-    if !is_thin && !matches!(doc.answer.status(), 401 | 403 | 429 | 503) {
-        return None;
-    }
-    doc.read(|text| signs::challenge(&text.to_ascii_lowercase())).await
+/// The mark of a bot challenge.
+pub(super) fn challenge(head: &Head, page: Option<&Page>) -> Option<&'static str> {
+    head.challenge().or_else(|| bot_wall::in_page(head.status.as_u16(), &page?.summary))
 }
 
 /// Fails the scan of a site that never answered, as there is nothing to score.

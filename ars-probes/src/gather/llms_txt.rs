@@ -3,21 +3,34 @@
 use futures_util::future::join_all;
 use url::Url;
 
-use super::{START_ONLY, Scan, first_in, link_check};
+use super::places::seek;
+use super::{START_ONLY, Scan, link_check};
 use crate::client::Ask;
 use crate::evidence::Found;
 use crate::evidence::files::{LlmsFull, LlmsTxt};
 use crate::evidence::links::LinkCheck;
+use crate::site::nearest_places;
 
 const TIMEOUT_MS: u64 = 3_000;
 
-pub(super) async fn index(scan: &Scan) -> Found<LlmsTxt> {
-    let places = scan.site().places_of("llms.txt").into_iter();
-    first_in(places.map(|url| fetch_index(scan, url)).collect(), 1).await
+/// The nearest to the page wins.
+fn places(file: &str) -> impl Fn(&Url) -> Vec<Ask> {
+    move |page| {
+        let ask = |url: Url| {
+            let is_at_root = url.path()[1..] == *file;
+            let ask = Ask::get(url, TIMEOUT_MS);
+            if is_at_root { ask } else { ask.further() }
+        };
+        nearest_places(page, file).into_iter().map(ask).collect()
+    }
 }
 
-async fn fetch_index(scan: &Scan, url: Url) -> Found<LlmsTxt> {
-    let doc = scan.send(Ask::get(url, TIMEOUT_MS)).await.file()?;
+pub(super) async fn index(scan: &Scan) -> Found<LlmsTxt> {
+    seek(scan, places("llms.txt"), |ask| fetch_index(scan, ask)).await
+}
+
+async fn fetch_index(scan: &Scan, ask: Ask) -> Found<LlmsTxt> {
+    let doc = scan.send(ask).await.file()?;
     let (source, base) = (doc.source.clone(), doc.answer.url.clone());
     Ok(doc.read(|text| LlmsTxt::read(source, base, text)).await)
 }
@@ -29,12 +42,10 @@ pub(super) async fn links(scan: &Scan) -> Vec<LinkCheck> {
 }
 
 pub(super) async fn full(scan: &Scan) -> Found<LlmsFull> {
-    let places = scan.site().places_of("llms-full.txt").into_iter();
-    first_in(places.map(|url| fetch_full(scan, url)).collect(), 1).await
+    seek(scan, places("llms-full.txt"), |ask| fetch_full(scan, ask)).await
 }
 
-async fn fetch_full(scan: &Scan, url: Url) -> Found<LlmsFull> {
-    let reply = scan.send(Ask::get(url, TIMEOUT_MS).cap(START_ONLY)).await;
-    let doc = reply.reachable()?.not_html_by_any_sign()?;
+async fn fetch_full(scan: &Scan, ask: Ask) -> Found<LlmsFull> {
+    let doc = scan.send(ask.cap(START_ONLY)).await.reachable()?.not_html_by_any_sign()?;
     Ok(LlmsFull { chars: doc.text().chars().count(), source: doc.source })
 }

@@ -15,6 +15,7 @@ mod not_found;
 mod oauth;
 mod openapi;
 mod payments;
+mod places;
 mod reply;
 mod repository;
 mod sample;
@@ -29,6 +30,7 @@ use futures_util::{FutureExt, StreamExt, stream};
 
 pub(crate) use self::homepage::require_answer;
 pub(crate) use self::inventory::take_inventory;
+pub(crate) use self::mcp::hang_up::{hang_up, hang_up_when_done};
 pub(crate) use self::repository::read_repository;
 pub(crate) use self::scan::Scan;
 use crate::evidence::{self as seen, Citation, Found, Miss, Need};
@@ -59,6 +61,7 @@ gatherers! {
     Canary canary: Found<seen::files::Canary> = not_found::canary,
     Homepage homepage: seen::homepage::Homepage = homepage::fetch,
     Markdown markdown: seen::page::Markdown = markdown::of_homepage,
+    LinkedTwin linked_twin: Found<Citation> = markdown::of_linked_page,
     Robots robots: Found<seen::files::Robots> = files::robots,
     LlmsTxt llms_txt: Found<seen::files::LlmsTxt> = llms_txt::index,
     LlmsLinks llms_links: Vec<seen::links::LinkCheck> = llms_txt::links,

@@ -12,24 +12,24 @@ use super::reply::{Pretence, Reply};
 use crate::client::{Answer, Ask, End};
 use crate::evidence::Found;
 use crate::evidence::files::Canary;
-use crate::parse::html::{is_html, is_soft_404};
-use crate::site::with_path;
-use crate::text::pattern;
+use crate::parse::html::is_html;
+use crate::parse::likeness::{is_same_answer, opens_alike};
+use crate::parse::{not_found, sign_in};
+use crate::site::{page_path, with_path};
 use crate::{lock, offload};
 
 const TIMEOUT_MS: u64 = 3_500;
-/// Of a body that never ended, only so much is compared.
-const COMPARED_START: usize = 8_000;
+const AS_AGENTS_ASK: &str = "text/html, text/markdown;q=0.9, */*;q=0.8";
 
-/// What a site gives for any path, less that path.
+/// What a site gives for any path.
+#[derive(Clone)]
 struct CatchAll {
-    status: u16,
-    body: String,
-    is_whole: bool,
+    path: String,
+    answer: Arc<Answer>,
 }
 
-/// What a made-up path gave, if it was no 404, or the trouble that it met.
-type Known = Result<Option<Arc<CatchAll>>, &'static str>;
+/// What made-up paths gave that was no 404, or the trouble that one met.
+type Known = Result<Vec<CatchAll>, &'static str>;
 
 /// The answers for made-up paths, which other answers are compared with.
 #[derive(Default)]
@@ -40,107 +40,112 @@ pub(super) struct CatchAlls {
 }
 
 pub(super) async fn canary(scan: &Scan) -> Found<Canary> {
-    let url = scan.site().at(&scan.site().made_up_name());
-    let reply = scan.send_plain(Ask::get(url, TIMEOUT_MS).live()).await;
-    scan.catch_alls.of_canary.get_or_init(|| CatchAll::of(&reply));
+    let ask = Ask::get(scan.site().at(&scan.site().made_up_name()), TIMEOUT_MS).live();
+    let reply = scan.send_plain(ask.clone().accept(AS_AGENTS_ASK)).await;
+    let mut known = CatchAll::of(&reply);
+    // A site that has a note for agents may have an app shell for everyone else.
+    if reply.answer().is_some_and(|answer| answer.head.is_typed("text/markdown")) {
+        let for_others = CatchAll::of(&scan.send_plain(ask.further()).await);
+        known = known.and_then(|for_agents| Ok([for_agents, for_others?].concat()));
+    }
+    scan.catch_alls.of_canary.get_or_init(|| known);
     reply.telling().map(|doc| Canary { status: doc.answer.status(), source: doc.source })
 }
 
-async fn catch_all(scan: &Scan) -> Known {
+async fn catch_alls(scan: &Scan) -> Known {
     let _ = scan.canary().await;
-    scan.catch_alls.of_canary.get().cloned().unwrap_or(Ok(None))
+    scan.catch_alls.of_canary.get().cloned().unwrap_or(Ok(Vec::new()))
 }
 
 async fn control(scan: &Scan, beside: &Url) -> Known {
     let control = Arc::clone(lock(&scan.catch_alls.controls).entry(beside.origin()).or_default());
     let fetch = move || async move {
         let url = with_path(beside, &format!("/.well-known/{}", scan.site().made_up_name()));
-        let reply = scan.send_plain(Ask::get(url, TIMEOUT_MS).live()).await;
-        Ok(CatchAll::of(&reply)?.filter(|control| (200..300).contains(&control.status)))
+        let mut known = CatchAll::of(&scan.send_plain(Ask::get(url, TIMEOUT_MS).live()).await)?;
+        known.retain(|control| control.answer.head.status.is_success());
+        Ok(known)
     };
     control.get_or_init(fetch).await.clone()
 }
 
-/// Marks a reply that is a soft 404, or the site's answer to any path at all.
+fn is_controlled(scan: &Scan, path: &str) -> bool {
+    match scan.fetching().catch_all_control {
+        CatchAllControl::None => false,
+        CatchAllControl::WellKnown => path.starts_with("/.well-known/"),
+    }
+}
+
+/// Marks a reply that is a soft 404, another page, or the site's answer to any path at all.
 pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
     let answer = match reply.answer() {
         Some(answer) if !matches!(answer.status(), 404 | 410) => Arc::clone(answer),
         _ => return reply,
     };
-    let (is_success, path) = (answer.head.status.is_success(), reply.asked.path().to_owned());
-    let is_comparable = scan.site().on_origin(&reply.asked) && reply.asked != scan.site().url;
-    let is_controlled = is_success
-        && scan.fetching().catch_all_control == CatchAllControl::WellKnown
-        && path.starts_with("/.well-known/");
-    let catch_all = if is_comparable { catch_all(scan).await } else { Ok(None) };
-    let control = if is_controlled { control(scan, &reply.asked).await } else { Ok(None) };
-    let (catch_all, control) = match (catch_all, control) {
-        (Ok(catch_all), Ok(control)) => (catch_all, control),
+    let (is_success, asked) = (answer.head.status.is_success(), reply.asked.clone());
+    let is_comparable = scan.site().on_origin(&asked) && asked != scan.site().url;
+    let is_controlled = is_success && is_controlled(scan, asked.path());
+    let catch_alls = if is_comparable { catch_alls(scan).await } else { Ok(Vec::new()) };
+    let controls = if is_controlled { control(scan, &asked).await } else { Ok(Vec::new()) };
+    let (catch_alls, controls) = match (catch_alls, controls) {
+        (Ok(catch_alls), Ok(controls)) => (catch_alls, controls),
         (Err(trouble), _) | (_, Err(trouble)) => {
             reply.pretence = Some(Pretence::Unknown(trouble));
             return reply;
         }
     };
-    let compared =
-        catch_all.iter().chain(&control).map(|known| known.body.len() + answer.text.len()).sum();
-    reply.pretence = offload::parse(compared, move || {
-        if catch_all.is_some_and(|known| known.equals(&answer, &path))
-            || control.is_some_and(|known| known.resembles(&answer, &path))
+    let went_home = answer.redirected && leads_home(scan, &asked, &answer.url).await;
+    let compared = catch_alls.iter().chain(&controls).map(|known| known.answer.text.len());
+    let parsed = if is_html(&answer.text) { answer.text.len() } else { 0 };
+    reply.pretence = offload::parse(compared.sum::<usize>() + parsed, move || {
+        if catch_alls.iter().any(|known| known.equals(&answer, asked.path()))
+            || controls.iter().any(|known| known.resembles(&answer, asked.path()))
         {
             Some(Pretence::CatchAll)
+        } else if !is_success {
+            None
+        } else if went_home {
+            Some(Pretence::Homepage)
+        } else if answer.redirected && sign_in::was_sent_to(&asked, &answer.url, &answer.text) {
+            Some(Pretence::SignIn)
         } else {
-            (is_success && is_soft_404(&answer.text)).then_some(Pretence::Soft404)
+            not_found::says_so(&answer.text).then_some(Pretence::Soft404)
         }
     })
     .await;
     reply
 }
 
+/// Whether a request for some other page `ended` on the homepage. A folder may well redirect to
+/// the first page inside it.
+pub(super) async fn leads_home(scan: &Scan, asked: &Url, ended: &Url) -> bool {
+    let site = scan.site();
+    let is_inside = format!("{}/", page_path(ended)).starts_with(&format!("{}/", page_path(asked)));
+    if is_inside || !site.on_origin(asked) || page_path(asked) == page_path(&site.url) {
+        return false;
+    }
+    let is_at = |home: &Url| home.origin() == ended.origin() && page_path(home) == page_path(ended);
+    is_at(&site.at("/"))
+        || is_at(&site.url)
+        || scan.homepage().await.landing.as_ref().is_some_and(is_at)
+}
+
 impl CatchAll {
     fn of(reply: &Reply) -> Known {
         reply.trouble.map_or(Ok(()), Err)?;
-        let Some(answer) = reply.answer().filter(|it| !matches!(it.status(), 404 | 410)) else {
-            return Ok(None);
-        };
-        let body = without_path(&answer.text, reply.asked.path());
-        Ok(Some(Arc::new(Self {
-            status: answer.status(),
-            body,
-            is_whole: answer.end == End::Whole,
-        })))
+        let answer = reply.answer().filter(|it| !matches!(it.status(), 404 | 410)).cloned();
+        let path = reply.asked.path().to_owned();
+        Ok(answer.map(|answer| Self { path, answer }).into_iter().collect())
     }
 
     fn equals(&self, answer: &Answer, path: &str) -> bool {
-        if answer.status() != self.status {
-            return false;
-        }
-        // An app shell links to `/docs` whatever it was asked, so the path goes from both.
-        let (known, seen) = (without_path(&self.body, path), without_path(&answer.text, path));
-        if self.is_whole && answer.end == End::Whole {
-            known == seen
-        } else {
-            known.bytes().take(COMPARED_START).eq(seen.bytes().take(COMPARED_START))
-        }
+        let are_whole = self.answer.end == End::Whole && answer.end == End::Whole;
+        let are_alike = if are_whole { is_same_answer } else { opens_alike };
+        answer.status() == self.answer.status()
+            && are_alike(&self.answer.text, &answer.text, [&self.path, path])
     }
 
-    /// The looser test under `/.well-known/`, which sees through request ids and times.
+    /// No file under `/.well-known/` is a page.
     fn resembles(&self, answer: &Answer, path: &str) -> bool {
-        let shape = |body: &str| {
-            pattern!(r"[0-9a-fA-F]{8,}|[0-9]+|\s+")
-                .replace_all(&without_path(body, path), "")
-                .into_owned()
-        };
-        is_html(&answer.text) || shape(&self.body) == shape(&answer.text)
+        is_html(&answer.text) || is_same_answer(&self.answer.text, &answer.text, [&self.path, path])
     }
-}
-
-/// A body less each echo of a path: plain, in JSON, or as a query's value.
-fn without_path(body: &str, path: &str) -> String {
-    let path = path.trim_start_matches('/');
-    let mut forms = vec![path.to_owned(), path.replace('/', "\\/"), path.replace('/', "%2F")];
-    forms.dedup();
-    forms
-        .iter()
-        .filter(|form| !form.is_empty())
-        .fold(body.to_owned(), |body, form| body.replace(form, ""))
 }

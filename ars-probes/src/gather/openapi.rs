@@ -4,6 +4,8 @@ use ars_registry::fetching::{OpenapiLinks, OpenapiYaml};
 use futures_util::FutureExt;
 use url::Url;
 
+use super::places::seek;
+use crate::site::with_path;
 use super::{Scan, catalogs, first_in};
 use crate::client::{Ask, LARGEST_CAP};
 use crate::evidence::links::first_distinct;
@@ -56,15 +58,14 @@ async fn unread_links(scan: &Scan) -> Option<Miss> {
 }
 
 async fn at_usual_paths(scan: &Scan) -> Found<Spec> {
-    let ask = |path: &str| {
-        let ask = ask(scan.site().at(path));
-        if path.starts_with("/openapi.") { ask } else { ask.guessed_path() }
+    let places = |page: &Url| {
+        let at = |path: &str| {
+            let ask = ask(with_path(page, path));
+            if path.starts_with("/openapi.") { ask } else { ask.guessed_path() }
+        };
+        USUAL_PATHS.map(at).into()
     };
-    let mut batches = Vec::new();
-    for paths in USUAL_PATHS.chunks(AT_ONCE) {
-        batches.push(first_in(paths.iter().map(|path| fetch(scan, ask(path))).collect(), AT_ONCE));
-    }
-    first_in(batches, 1).await
+    seek(scan, places, |ask| fetch(scan, ask)).await
 }
 
 /// `None` if nothing links to a document.

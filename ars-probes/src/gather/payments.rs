@@ -4,6 +4,7 @@ use ars_registry::Archetype;
 use futures_util::future::join_all;
 use url::Url;
 
+use crate::site::with_path;
 use super::Scan;
 use super::reply::Doc;
 use crate::client::Ask;
@@ -31,7 +32,7 @@ pub(super) async fn signs(scan: &Scan) -> Found<Signs> {
     let (checkout, delegation, ucp, ap2, payment_required) = tokio::join!(
         api_status(scan, "/checkout_sessions", TIMEOUT_MS),
         api_status(scan, "/agentic_commerce/delegate_payment", 2_000),
-        any_object(scan, UCP_PATH, TIMEOUT_MS),
+        ucp_object(scan),
         any_object(scan, "/.well-known/ap2", 2_000),
         scan.send(Ask::get(scan.site().at(PAYMENT_PATH), TIMEOUT_MS).live()),
     );
@@ -48,6 +49,14 @@ async fn api_status(scan: &Scan, path: &str, timeout_ms: u64) -> Found<(Citation
 
 async fn any_object(scan: &Scan, path: &str, timeout_ms: u64) -> Found<Citation> {
     Ok(scan.get(path, timeout_ms).await.read_object(|_| ()).await?.0)
+}
+
+async fn ucp_object(scan: &Scan) -> Found<Citation> {
+    let reply = scan.get(UCP_PATH, TIMEOUT_MS).await;
+    match reply.read_object(|profile| profile.get("ucp").is_object()).await? {
+        (source, true) => Ok(source),
+        (source, false) => Err(source.malformed("gave JSON with no ucp object")),
+    }
 }
 
 fn only_402(doc: Doc) -> Found<Doc> {
@@ -82,7 +91,11 @@ async fn offers(scan: &Scan, path: &str, read: fn(Json<'_>) -> Profile) -> Offer
     let (source, profile) = reply.read_object(read).await?;
     let names =
         profile.map_err(|field| source.malformed(format!("gave JSON that lacks {field}")))?;
-    if path == UCP_PATH && reply.any()?.answer.redirected {
+    let answer = reply.any()?.answer;
+    // The whole site may have moved, as to `www`.
+    let landing = if answer.redirected { scan.homepage().await.landing.as_ref() } else { None };
+    let is_in_place = landing.is_some_and(|page| with_path(page, path) == answer.url);
+    if path == UCP_PATH && answer.redirected && !is_in_place {
         return Err(source.malformed("redirected, which UCP forbids"));
     }
     Ok((source, names))

@@ -23,6 +23,8 @@ pub(crate) struct Reply {
     /// Why nothing may be concluded from it, if that is so.
     pub(crate) trouble: Option<&'static str>,
     cap: usize,
+    /// It only looked in one more place, and the recording has not been there.
+    is_unrecorded: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,10 @@ pub(crate) enum Pretence {
     Soft404,
     /// The same answer as the site gives for a made-up path.
     CatchAll,
+    /// It was redirected to the homepage.
+    Homepage,
+    /// It was redirected to a sign-in page.
+    SignIn,
     /// It may be that answer, which this trouble kept the scan from seeing.
     Unknown(&'static str),
 }
@@ -42,9 +48,13 @@ pub(crate) struct Doc {
 }
 
 impl Reply {
-    pub(crate) fn new(source: Citation, ask: &Ask, outcome: Outcome) -> Self {
+    pub(crate) fn new(source: Citation, ask: &Ask, outcome: Outcome, is_replayed: bool) -> Self {
         let trouble = outcome.trouble();
-        Self { source, asked: ask.url.clone(), outcome, trouble, pretence: None, cap: ask.cap }
+        let is_unrecorded = is_replayed
+            && ask.is_further
+            && trouble.is_none()
+            && matches!(outcome.result, Err(Failure::Unknown(_)));
+        Self { source, asked: ask.url.clone(), outcome, trouble, pretence: None, cap: ask.cap, is_unrecorded }
     }
 
     pub(crate) fn failure(&self) -> Option<&Failure> {
@@ -79,6 +89,7 @@ impl Reply {
             Ok(answer) => {
                 return Ok(Doc { source: self.source.clone(), answer: Arc::clone(answer) });
             }
+            Err(_) if self.is_unrecorded => (Cause::Absent, "is not in the recording".to_owned()),
             // The system's own words differ from one run to the next.
             Err(Failure::NoAnswer(_)) => (Cause::Faulty, "got no answer".to_owned()),
             Err(Failure::TimedOut) => (Cause::TimedOut, "timed out".to_owned()),
@@ -120,14 +131,21 @@ impl Reply {
         if !doc.answer.head.status.is_success() {
             return Err(doc.unwanted_status());
         }
+        let pretence = match self.pretence {
+            Some(Pretence::Soft404) => Some("gave a page that says it was not found"),
+            Some(Pretence::Homepage) => Some("redirected to the homepage"),
+            Some(Pretence::SignIn) => Some("redirected to a sign-in page"),
+            _ => None,
+        };
+        if let Some(outcome) = pretence {
+            return Err(self.source.absent(outcome));
+        }
         if doc.answer.end == End::OverCap {
             return Ok(doc);
         }
         let doc = self.whole(doc)?;
         if doc.text().trim().is_empty() {
             Err(self.source.absent(format!("gave {} with an empty body", doc.answer.status())))
-        } else if self.pretence == Some(Pretence::Soft404) {
-            Err(self.source.absent("gave an HTML page that says it was not found"))
         } else {
             Ok(doc)
         }
@@ -237,6 +255,16 @@ impl Doc {
     ) -> T {
         let answer = Arc::clone(&self.answer);
         offload::parse(answer.text.len(), move || read(&answer.text)).await
+    }
+
+    /// As [`read`](Self::read), for a body that may be packed, and so larger than it looks.
+    pub(crate) async fn read_answer<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Answer) -> T + Send + 'static,
+    ) -> T {
+        let answer = Arc::clone(&self.answer);
+        let work = if answer.binary.is_empty() { answer.size } else { usize::MAX };
+        offload::parse(work, move || read(&answer)).await
     }
 
     /// Summarises the body off the runtime, whatever its size.

@@ -8,6 +8,7 @@ use futures_util::future::BoxFuture;
 use tokio::sync::OnceCell;
 use url::Url;
 
+use super::mcp::hang_up::OpenSessions;
 use super::not_found::{self, CatchAlls};
 use super::reply::Reply;
 use crate::client::{Ask, Client, Outcome};
@@ -23,6 +24,7 @@ pub(crate) struct Scan {
     pub(crate) store: Store,
     pub(super) repository: Option<Repository>,
     pub(super) catch_alls: CatchAlls,
+    pub(super) sessions: OpenSessions,
     /// What the scan's rules need.
     needs: Vec<Need>,
     gathered: [OnceCell<()>; Need::COUNT],
@@ -42,6 +44,7 @@ impl Scan {
             needs,
             store: Store::default(),
             catch_alls: CatchAlls::default(),
+            sessions: OpenSessions::default(),
             gathered: std::array::from_fn(|_| OnceCell::new()),
         }
     }
@@ -109,7 +112,7 @@ impl Scan {
     fn reply(&self, ask: &Ask, outcome: Outcome) -> Reply {
         let mut source = self.cite(ask.method.as_str(), &ask.url);
         source.asked.extend(ask.name.iter().map(|name| format!(" ({name})")));
-        Reply::new(source, ask, outcome)
+        Reply::new(source, ask, outcome, self.client.medium.replayed)
     }
 
     fn cite(&self, method: &str, url: &Url) -> Citation {

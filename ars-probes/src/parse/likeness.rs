@@ -4,9 +4,21 @@ use regex::Captures;
 
 use crate::text::pattern;
 
+const COMPARED_START: usize = 8_000;
+
 /// Whether two bodies differ only in ids, nonces, numbers, white space and the `paths` asked for.
 pub(crate) fn is_same_answer(one: &str, other: &str, paths: [&str; 2]) -> bool {
-    one == other || shape(one, paths) == shape(other, paths)
+    let (shorter, longer) = (one.len().min(other.len()), one.len().max(other.len()));
+    one == other || (longer <= 2 * shorter + 1_000 && shape(one, paths) == shape(other, paths))
+}
+
+/// As [`is_same_answer`], for bodies of which only the start is known.
+pub(crate) fn opens_alike(one: &str, other: &str, paths: [&str; 2]) -> bool {
+    let [one, other] =
+        [one, other].map(|body| shape(&body[..body.floor_char_boundary(COMPARED_START)], paths));
+    // What was cut off in mid-word differs.
+    let compared = one.len().max(other.len()) * 3 / 4;
+    one.as_bytes().get(..compared).is_some_and(|start| other.as_bytes().starts_with(start))
 }
 
 /// An app shell links to `/docs` whatever it was asked, so both paths go from both bodies.

@@ -19,11 +19,15 @@ pub(crate) enum Access {
     },
 }
 
+impl Access {
+    pub(crate) fn blocking_line(self) -> Option<usize> {
+        if let Self::Blocked { line } = self { Some(line) } else { None }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct RobotsTxt {
     groups: Vec<Group>,
-    /// The line of the first content signal, for any crawler.
-    pub(crate) content_signal: Option<usize>,
     /// The signals for `*`, and those before any group.
     pub(crate) signals: Signals,
     pub(crate) sitemaps: Vec<String>,
@@ -51,9 +55,6 @@ impl RobotsTxt {
         let (mut signals_are_for_all, mut in_run_for_signals) = (true, false);
         for (line, content) in (1..).zip(lines(text.trim_start_matches('\u{feff}'))) {
             let content = content.split('#').next().unwrap_or_default();
-            if file.content_signal.is_none() && is_content_signal(content) {
-                file.content_signal = Some(line);
-            }
             let Some((field, value)) = content.split_once(':') else { continue };
             let value = value.trim();
             match field.trim().to_ascii_lowercase().as_str() {
@@ -163,28 +164,6 @@ fn escaped(path: &str) -> String {
     spelled
 }
 
-fn is_content_signal(line: &str) -> bool {
-    line.contains('=') && {
-        let line = line.to_ascii_lowercase();
-        line.contains("search=yes") || line.contains("ai-train=")
-    }
-}
-
-/// What the file says about one path.
-#[derive(Debug)]
-pub(crate) struct RobotsFile<const N: usize> {
-    /// For each crawler that was asked about, in order.
-    pub(crate) access: [Access; N],
-    /// The line of the first content signal.
-    pub(crate) content_signal: Option<usize>,
-    pub(crate) sitemaps: Vec<String>,
-}
-
-pub(crate) fn parse<const N: usize>(text: &str, crawlers: [&str; N]) -> RobotsFile<N> {
-    let file = RobotsTxt::parse(text);
-    let access = crawlers.map(|crawler| file.access(crawler, "/"));
-    RobotsFile { access, content_signal: file.content_signal, sitemaps: file.sitemaps }
-}
 
 #[cfg(test)]
 mod tests {

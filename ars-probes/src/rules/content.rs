@@ -29,7 +29,6 @@ fn prose(page @ Page { source, summary, signs, .. }: &Page, density_is_waived: b
     let faults = [
         (prose < 500, "under the 500 needed".to_owned()),
         (!summary.has_h1 && !signs.has_markdown_title, "no h1".to_owned()),
-        (summary.heading_jump.is_some(), "a skipped heading level".to_owned()),
         (density < MIN_DENSITY && !density_is_waived, format!("only {density}% of the source")),
     ];
     let faults: Vec<_> =
@@ -47,7 +46,8 @@ pub(super) fn semantics(seen: &Evidence) -> Judgement {
     if verdict.status == Status::Fail {
         verdict.status = Status::Warn;
     }
-    Ok(verdict)
+    let hierarchy = headings(seen)?;
+    Ok(if verdict.status == Status::Pass && hierarchy.status != Status::Pass { hierarchy } else { verdict })
 }
 
 pub(super) fn landmark(seen: &Evidence) -> Judgement {

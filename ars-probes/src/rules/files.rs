@@ -1,6 +1,6 @@
 //! The small surfaces: missing pages, the sitemap, the portal and security.txt.
 
-use ars_registry::Status;
+use ars_registry::{Archetype, Status};
 
 use super::verdict::{Judgement, Sought};
 use crate::evidence::Evidence;
@@ -19,7 +19,13 @@ pub(super) fn sitemap(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn portal(seen: &Evidence) -> Judgement {
-    Ok(seen.portal().or_warn()?.source.pass("gave a page"))
+    let homepage = seen.homepage().page.as_ref();
+    let of_docs = Some(homepage).filter(|_| seen.archetype == Archetype::Docs);
+    Ok(match (seen.portal(), of_docs) {
+        (Ok(portal), _) => portal.source.pass("gave a page"),
+        (_, Some(Ok(page))) if page.summary.prose_chars >= 500 => page.source.pass("is itself documentation"),
+        (Err(miss), _) => miss.verdict(Status::Warn).unless(of_docs.and_then(|it| it.err()?.if_troubled())),
+    })
 }
 
 pub(super) fn security_txt(seen: &Evidence) -> Judgement {

@@ -17,7 +17,7 @@ pub(super) fn vary(seen: &Evidence) -> Judgement {
 }
 
 pub(super) fn twin(seen: &Evidence) -> Judgement {
-    Ok(seen.markdown().twin.as_ref().or_na()?.source.pass("gave Markdown"))
+    Ok(seen.linked_twin().or_na()?.pass("gave Markdown"))
 }
 
 pub(super) fn parity(seen: &Evidence) -> Judgement {

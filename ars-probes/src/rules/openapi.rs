@@ -55,8 +55,8 @@ pub(super) fn body_schemas(seen: &Evidence) -> Judgement {
     let (source, facts) = facts(seen)?;
     Ok(match &facts.untyped_body {
         _ if facts.bodies == 0 => source.na("has no operation with a request body"),
-        Some(pointer) => source.warn("has a request body with no JSON schema").at(pointer),
-        None => source.pass("has a JSON schema for every request body"),
+        Some(pointer) => source.warn("has a request body with no schema").at(pointer),
+        None => source.pass("has a schema for every request body"),
     })
 }
 

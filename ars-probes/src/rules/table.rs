@@ -131,7 +131,7 @@ const TABLE: &[(Probe, &[Rule])] = &[
     (Probe::Markdown, &[
         rule(Id::MARKDOWN_NEGOTIATION, &[Markdown], markdown::negotiation),
         rule(Id::MARKDOWN_NEGOTIATION_VARY, &[Markdown], markdown::vary),
-        rule(Id::MARKDOWN_URL_FALLBACK, &[Markdown], markdown::twin),
+        rule(Id::MARKDOWN_URL_FALLBACK, &[LinkedTwin], markdown::twin),
         rule(Id::MARKDOWN_HTML_PARITY, &[Markdown, Homepage], markdown::parity),
     ]),
     (Probe::Sitemap, &[
@@ -174,7 +174,7 @@ const TABLE: &[(Probe, &[Rule])] = &[
         rule(Id::API_CATALOG_RFC9727, &[ApiCatalog], catalogs::linkset),
     ]),
     (Probe::Portal, &[
-        rule(Id::DEVELOPER_PORTAL, &[Portal], files::portal),
+        rule(Id::DEVELOPER_PORTAL, &[Portal, Homepage], files::portal),
     ]),
     (Probe::SecurityTxt, &[
         rule(Id::SECURITY_TXT_RFC9116, &[SecurityTxt], files::security_txt),

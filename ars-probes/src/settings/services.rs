@@ -12,8 +12,8 @@ pub(super) const USUAL_INTERVAL: Duration = Duration::from_nanos(333_333_333);
 /// <https://www.mediawiki.org/wiki/Wikimedia_APIs/Rate_limits>.
 const WIKIMEDIA_A_MINUTE: [usize; 2] = [10, 200];
 const WIKIDATA_HOST: &str = "www.wikidata.org";
-/// A search, and then the item that it found.
-const WIKIDATA_REQUESTS_PER_BRAND: u32 = 2;
+/// A search, and then one to three of the items that it found.
+const WIKIDATA_REQUESTS_PER_BRAND: u32 = 3;
 
 /// An outside service that is asked about the site's brand or domain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

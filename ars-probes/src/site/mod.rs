@@ -21,6 +21,8 @@ use crate::text::clip;
 /// Stands for a folder that has no public URL. It is never shown, and can name no real host.
 const NAMELESS: &str = "https://invalid/";
 
+const MOST_PLACES: usize = 6;
+
 pub(crate) struct Site {
     /// The public URL if there is one, else the target, with any token in its query hidden.
     pub(crate) url: Url,
@@ -98,13 +100,6 @@ impl Site {
         with_path(&self.url, path)
     }
 
-    /// Where a file may be: at the origin's root, then under the target's path.
-    pub(crate) fn places_of(&self, file: &str) -> Vec<Url> {
-        let mut places =
-            ["", folder_of(&self.url)].map(|folder| self.at(&format!("{folder}/{file}"))).to_vec();
-        places.dedup();
-        places
-    }
 
     /// Where a link leads, under the site's public name, if it is http or https.
     pub(crate) fn resolve(&self, base: &Url, href: &str) -> Option<Url> {
@@ -139,8 +134,8 @@ impl Site {
     /// A URL as evidence gives it.
     pub(crate) fn show(&self, url: &Url) -> String {
         if *url == self.served && url.query().is_some() {
- return clip(query::hidden(url).as_str(), 500);
-}
+            return clip(query::hidden(url).as_str(), 500);
+        }
         clip(&shown(url, self.is_nameless && self.on_origin(url)), 500)
     }
 
@@ -180,6 +175,26 @@ pub(crate) fn folder_of(url: &Url) -> &str {
     url.path().trim_end_matches('/')
 }
 
+/// Where a file may be for a page: in its folder, then in each folder above that.
+pub(crate) fn nearest_places(page: &Url, file: &str) -> Vec<Url> {
+    let folders = std::iter::successors(Some(folder_of(page)), |it| Some(it.rsplit_once('/')?.0));
+    let mut folders: Vec<_> = folders.skip_while(|folder| names_html(folder)).collect();
+    // The root always stays, however deep the page lies.
+    folders.drain(MOST_PLACES.min(folders.len()) - 1..folders.len() - 1);
+    folders.iter().map(|folder| with_path(page, &format!("{folder}/{file}"))).collect()
+}
+
+pub(crate) fn names_html(path: &str) -> bool {
+    path.ends_with(".html") || path.ends_with(".htm")
+}
+
+/// The path of a page, less the endings that hosts treat alike: a slash, `index` and `.html`.
+pub(crate) fn page_path(url: &Url) -> &str {
+    let path = url.path();
+    let stem = path.strip_suffix(".html").or(path.strip_suffix(".htm")).unwrap_or(path);
+    stem.strip_suffix("/index").unwrap_or(stem).trim_end_matches('/')
+}
+
 /// `path` on the origin of `url`. No path can change the host.
 pub(crate) fn with_path(url: &Url, path: &str) -> Url {
     let mut url = url.clone();
@@ -215,6 +230,17 @@ mod tests {
             site.resolve(&site.url, "http://127.0.0.1:3000/a#b"),
             Some(url("https://docs.acme.example/a"))
         );
+    }
+
+    #[test]
+    fn a_file_is_sought_from_the_page_s_folder_up() {
+        let places = |page| -> Vec<_> {
+            let places = nearest_places(&url(&format!("https://a.example{page}")), "f");
+            places.iter().map(|it| it.path().to_owned()).collect()
+        };
+        assert_eq!(places("/"), ["/f"]);
+        assert_eq!(places("/a/b/page.html"), ["/a/b/f", "/a/f", "/f"]);
+        assert_eq!(places("/1/2/3/4/5/6/7/")[4..], ["/1/2/3/f", "/f"]);
     }
 
     #[test]

@@ -76,7 +76,7 @@ pub(crate) fn normalise(typed: &str) -> Result<Url, ScanError> {
             "the target".to_owned()
         } else {
             // Its query may hold a token.
-format!("\"{}\"", clip(typed.split(['?', '#']).next().unwrap_or_default(), 100))
+            format!("\"{}\"", clip(typed.split(['?', '#']).next().unwrap_or_default(), 100))
         };
         ScanError::InvalidUrl { reason: format!("{shown} is not a URL ({error}); {EXAMPLE}") }
     })?;

@@ -1,5 +1,6 @@
 //! The site's MCP server: how it was found, and how the exchange with it went.
 
+mod card;
 mod handshake;
 mod outcome;
 mod step;
@@ -8,9 +9,10 @@ mod view;
 
 use url::Url;
 
+pub(crate) use self::card::Pointer;
 pub(crate) use self::handshake::{Capability, Greeting, MODERN_VERSION, Opening};
 pub(crate) use self::outcome::{Kind as OutcomeKind, ToolOutcome};
-pub(crate) use self::step::Step;
+pub(crate) use self::step::{RpcError, Step};
 pub(crate) use self::tools::{Listing, Tool};
 pub(crate) use self::view::{Csp, VIEW_TYPE, View};
 use super::{Citation, Found, Miss};
@@ -18,8 +20,7 @@ use crate::parse::challenge::{self, Challenge};
 
 pub(crate) struct Server {
     pub(crate) hit: Hit,
-    /// `None` for a card that names no endpoint.
-    pub(crate) session: Option<Session>,
+    pub(crate) session: Session,
     pub(crate) sign_in: Option<SignIn>,
     /// A request, of the search or the exchange, whose answer might have shown more.
     pub(crate) doubt: Option<Miss>,
@@ -33,24 +34,31 @@ pub(crate) struct NoServer {
     pub(crate) lookalike: Option<Citation>,
 }
 
-/// Proof of an MCP server.
+/// An endpoint that answered as MCP.
+#[derive(Clone)]
 pub(crate) struct Hit {
     pub(crate) kind: HitKind,
     pub(crate) source: Citation,
-    /// What to talk to. A card may name nothing.
-    pub(crate) endpoint: Option<Url>,
-    /// Whether the site named the endpoint, rather than the search guessing it.
-    pub(crate) is_declared: bool,
-    /// The endpoint's answer to the legacy `initialize`, if the search has it.
-    pub(crate) legacy: Option<Step<Greeting>>,
+    pub(crate) endpoint: Url,
+    /// The card that named the endpoint, and how many named tools that lists, if it has a list.
+    pub(crate) card: Option<(Citation, Option<usize>)>,
+    /// The endpoint's answer to the legacy `initialize`.
+    pub(crate) legacy: Step<Greeting>,
 }
 
+#[derive(Clone)]
 pub(crate) enum HitKind {
     LegacySse,
     RefusedGet(Step<()>),
     RefusedPost,
-    Card { tools: Option<usize> },
     JsonRpc,
+}
+
+impl Hit {
+    /// Whether it opened a conversation or asked for credentials.
+    pub(crate) fn works(&self) -> bool {
+        self.legacy.outcome.is_ok() || matches!(self.kind, HitKind::RefusedGet(_) | HitKind::RefusedPost)
+    }
 }
 
 pub(crate) struct Session {
@@ -67,21 +75,17 @@ pub(crate) struct SignIn {
 }
 
 impl Server {
-    pub(crate) fn session(&self) -> Found<&Session> {
-        let nameless = || self.hit.source.absent("gave a card that names no endpoint to talk to");
-        self.session.as_ref().ok_or_else(nameless)
-    }
 
     /// The tools, if their list was accepted.
     pub(crate) fn listed(&self) -> Found<(&Citation, &[Tool])> {
-        let listing = &self.session()?.listing;
+        let listing = &self.session.listing;
         let page = listing.first_page();
         page.outcome.clone().map(|()| (&page.source, &listing.tools[..]))
     }
 
     /// The handshakes and the preferred one's request, if one was accepted.
     pub(crate) fn opened(&self) -> Found<(&Citation, &Opening)> {
-        let opening = &self.session()?.opening;
+        let opening = &self.session.opening;
         let preferred = opening.accepted().next().map(|(step, _)| Ok(&step.source));
         let all = opening.steps().map(|step| step.outcome.as_ref().map(|_| &step.source));
         Ok((Miss::first_of(preferred.into_iter().chain(all))?, opening))

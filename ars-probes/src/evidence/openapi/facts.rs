@@ -11,7 +11,7 @@ use crate::parse::json::Json;
 use crate::text::{clip, is_one_of, pattern, words};
 
 const SEARCH_PARAMETERS: [&str; 4] = ["q", "query", "search", "filter"];
-const CURSOR_PARAMETERS: [&str; 9] = [
+const CURSOR_PARAMETERS: [&str; 10] = [
     "cursor",
     "after",
     "before",
@@ -21,6 +21,7 @@ const CURSOR_PARAMETERS: [&str; 9] = [
     "pageToken",
     "next_token",
     "continuation",
+    "marker",
 ];
 const MAX_PAID_GETS: usize = 3;
 
@@ -96,17 +97,17 @@ impl Facts {
             "basePath",
             "schemes",
         ]);
-        let is_versioned = |url: Json<'_>| {
-            url.text().is_some_and(|url| pattern!(r"/[vV][0-9]+(?:$|[^A-Za-z0-9_])").is_match(&url))
-        };
+        let version = pattern!(r"/(?:[vV][0-9]+(?:$|[^A-Za-z0-9_])|[0-9]+\.[0-9]+(?:$|/))");
+        let listed = servers::read(servers, host, base_path, schemes);
+        // A variable with no default leaves a server out of that list.
+        let templates = servers.items().filter_map(|server| server.get("url").text());
+        let mut urls = templates.chain(base_path.text()).chain(listed.iter().map(|it| it.url.as_str().into()));
+        let has_versioned_base = urls.any(|url| version.is_match(&url));
+        drop(urls);
         let mut facts = Self {
             version: clip(&openapi.or(swagger).scalar().unwrap_or_default(), 20),
-            servers: servers::read(servers, host, base_path, schemes),
-            has_versioned_base: servers
-                .items()
-                .map(|server| server.get("url"))
-                .chain([base_path])
-                .any(is_versioned),
+            servers: listed,
+            has_versioned_base,
             has_webhooks: webhooks.is_filled() || x_webhooks.is_set(),
             texts: Texts::read(root),
             ..Self::default()
@@ -143,11 +144,8 @@ impl Facts {
             matches!(parameter, Parameter::Header { .. })
                 && parameter.parameter_data_ref().name.eq_ignore_ascii_case("Idempotency-Key")
         };
-        let is_version = |segment: &str| {
-            segment.strip_prefix(['v', 'V']).is_some_and(|rest| {
-                !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit())
-            })
-        };
+        let is_version =
+            |segment: &str| pattern!(r"^(?:[vV][0-9]+(?:\.[0-9]+)?|[0-9]+\.[0-9]+)$").is_match(segment);
         let lower_case = path.to_ascii_lowercase();
         let is_bulk = |text: &str| words(text).any(|word| word == "batch" || word == "bulk");
 

@@ -16,8 +16,9 @@ use super::references::{Limit, References, Resolved};
 use crate::parse::json::{Json, MAX_ITEMS};
 use crate::text::clip;
 
-const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 const MAX_PARAMETERS: usize = 1_000;
+const MAX_ADDITIONAL: usize = 20;
 const NAME_CHARS: usize = 100;
 pub(super) const JSON: &str = "application/json";
 /// Stands for all of a body's media types that are not JSON.
@@ -25,7 +26,8 @@ const OTHER: &str = "*/*";
 
 pub(super) struct Lowered<'a, 'p> {
     pub(super) path: &'p str,
-    pub(super) method: &'static str,
+    /// The operation's key, or its path from the path item if it is an additional one.
+    pub(super) method: &'p str,
     pub(super) operation: Operation,
     /// Whether it is served from somewhere other than the document's own servers.
     pub(super) has_own_servers: bool,
@@ -73,10 +75,14 @@ pub(super) fn each_operation<'a>(
             let Resolved::Object(item) = references.follow(&reference)? else { continue };
             fields = path_fields(item);
         }
-        let ([_, parameters, servers], operations) = fields;
+        let ([_, parameters, servers, additional], operations) = fields;
+        let additional = additional.members().into_iter().take(MAX_ADDITIONAL).map(|(name, operation)| {
+            (format!("additionalOperations/{}", clip(&name, NAME_CHARS)).into(), operation)
+        });
+        let operations = METHODS.map(Cow::Borrowed).into_iter().zip(operations).chain(additional);
         let shared = lower_inputs(parameters, &mut references, &mut caches)?;
         for (method, operation) in
-            METHODS.into_iter().zip(operations).filter(|(_, operation)| operation.is_object())
+            operations.filter(|(_, operation)| operation.is_object())
         {
             let [id, parameters, body, responses, callbacks, security, own_servers, payment_info] =
                 operation.fields([
@@ -119,7 +125,7 @@ pub(super) fn each_operation<'a>(
             }
             visit(&Lowered {
                 path,
-                method,
+                method: &method,
                 operation,
                 has_own_servers: servers.is_filled() || own_servers.is_filled(),
                 payment_info,
@@ -129,22 +135,13 @@ pub(super) fn each_operation<'a>(
     Ok(())
 }
 
-fn path_fields(item: Json<'_>) -> ([Json<'_>; 3], [Json<'_>; 8]) {
-    let [get, put, post, delete, options, head, patch, trace] = METHODS;
-    let [reference, parameters, servers, operations @ ..] = item.fields([
-        "$ref",
-        "parameters",
-        "servers",
-        get,
-        put,
-        post,
-        delete,
-        options,
-        head,
-        patch,
-        trace,
+fn path_fields(item: Json<'_>) -> ([Json<'_>; 4], [Json<'_>; 9]) {
+    let [get, put, post, delete, options, head, patch, trace, query] = METHODS;
+    let [reference, parameters, servers, additional, operations @ ..] = item.fields([
+        "$ref", "parameters", "servers", "additionalOperations",
+        get, put, post, delete, options, head, patch, trace, query,
     ]);
-    ([reference, parameters, servers], operations)
+    ([reference, parameters, servers, additional], operations)
 }
 
 /// An empty requirement among them makes credentials optional.
@@ -157,18 +154,18 @@ fn resolve<'a, T: Clone>(
     item: Json<'a>,
     references: &mut References<'a>,
     cache: &mut Cache<'a, T>,
-    lower: fn(Json<'_>) -> T,
+    lower: fn(Json<'a>, &mut References<'a>) -> Result<T, Limit>,
 ) -> Result<Option<T>, Limit> {
     let Some(reference) = item.get("$ref").text() else {
-        return Ok(item.is_object().then(|| lower(item)));
+        return item.is_object().then(|| lower(item, references)).transpose();
     };
     if let Some(known) = cache.get(&reference) {
         return Ok(known.clone());
     }
     let lowered = match references.follow(&reference)? {
         Resolved::Nowhere => None,
-        Resolved::Unread => Some(lower(Json::default())),
-        Resolved::Object(target) => Some(lower(target)),
+        Resolved::Unread => Some(lower(Json::default(), references)?),
+        Resolved::Object(target) => Some(lower(target, references)?),
     };
     // Each entry is far larger than the text that it stands for.
     if cache.len() < MAX_ITEMS / 10 {
@@ -188,7 +185,7 @@ fn lower_inputs<'a>(
     }
     parameters
         .filter_map(|parameter| {
-            resolve(parameter, references, &mut caches.inputs, lower_input).transpose()
+            resolve(parameter, references, &mut caches.inputs, |it, _| Ok(lower_input(it))).transpose()
         })
         .collect()
 }
@@ -226,8 +223,9 @@ fn lower_input(parameter: Json<'_>) -> Input {
     ))
 }
 
-fn lower_body(body: Json<'_>) -> RequestBody {
-    let (mut exact, mut first_alike) = (None, None);
+/// A body that may be JSON needs a schema for that. A form or an upload has it under its own type.
+fn lower_body<'a>(body: Json<'a>, references: &mut References<'a>) -> Result<RequestBody, Limit> {
+    let (mut exact, mut first_alike, mut others) = (None, None, Vec::new());
     body.get("content").each_member(|media_type, entry| {
         let essence = media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
         if media_type == JSON {
@@ -236,10 +234,31 @@ fn lower_body(body: Json<'_>) -> RequestBody {
             || (essence.starts_with("application/") && essence.ends_with("+json"))
         {
             first_alike.get_or_insert(entry);
+        } else if !essence.ends_with("xml") && others.len() < MAX_ADDITIONAL {
+            others.push(entry);
         }
     });
-    let has_schema = exact.or(first_alike).is_some_and(|entry| entry.get("schema").is_set());
-    RequestBody { content: content_of(JSON, has_schema), ..RequestBody::default() }
+    let entries = exact.or(first_alike).map_or(others, |json| vec![json]);
+    let content = content_of(JSON, any_has_schema(entries, references)?);
+    Ok(RequestBody { content, ..RequestBody::default() })
+}
+
+/// From OpenAPI 3.2 on, a media type may be a reference.
+fn any_has_schema<'a>(
+    media_types: Vec<Json<'a>>,
+    references: &mut References<'a>,
+) -> Result<bool, Limit> {
+    for media_type in media_types {
+        let [reference, schema, item_schema] = media_type.fields(["$ref", "schema", "itemSchema"]);
+        let has_schema = match reference.text().map(|it| references.follow(&it)).transpose()? {
+            Some(Resolved::Object(target)) => target.get("schema").or(target.get("itemSchema")),
+            _ => schema.or(item_schema),
+        };
+        if has_schema.is_set() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Keeps the responses for errors: `default`, 402, and the rest as the ranges 4XX and 5XX.
@@ -270,11 +289,11 @@ fn lower_errors<'a>(
     Ok(lowered)
 }
 
-fn lower_response(response: Json<'_>) -> Response {
+fn lower_response<'a>(response: Json<'a>, references: &mut References<'a>) -> Result<Response, Limit> {
     let [schema, content] = response.fields(["schema", "content"]);
-    let mut has_schema = schema.is_set();
-    content.each_member(|_, entry| has_schema = has_schema || entry.get("schema").is_set());
-    Response { content: content_of(OTHER, has_schema), ..Response::default() }
+    let media_types = content.members().into_iter().map(|(_, entry)| entry).collect();
+    let has_schema = schema.is_set() || any_has_schema(media_types, references)?;
+    Ok(Response { content: content_of(OTHER, has_schema), ..Response::default() })
 }
 
 /// No rule looks into a schema, so a reference to nothing stands for any.

@@ -15,7 +15,7 @@ const SANDBOX_WORDS: [&str; 6] = ["sandbox", "test", "testing", "testnet", "stag
 #[derive(Debug)]
 pub(super) struct Server {
     /// With each variable at its default.
-    url: String,
+    pub(super) url: String,
     /// Its URL as a sandbox, if it is one or a variable can make it one.
     sandbox_url: Option<String>,
 }

@@ -6,7 +6,7 @@ use url::{Position, Url};
 use super::{Sighting, Surface, SurfaceStatus, ask, entry};
 use crate::evidence::page::Page;
 use crate::evidence::{Citation, Found, Miss};
-use crate::gather::reply::Reply;
+use crate::gather::reply::{Pretence, Reply};
 use crate::gather::{START_ONLY, Scan};
 use crate::parse::html::Link;
 use crate::text::list as listed;
@@ -115,6 +115,6 @@ fn shows(url: &Url, signs: &[&str], is_on_origin: bool) -> bool {
 /// A URL exists if it is reachable, or is behind a login that made-up paths are not.
 fn exists(reply: &Reply) -> Found<Citation> {
     let doc = reply.telling()?;
-    if matches!(doc.answer.status(), 401 | 403) { Ok(doc) } else { reply.reachable() }
-        .map(|doc| doc.source)
+    let is_guarded = matches!(doc.answer.status(), 401 | 403) || reply.pretence == Some(Pretence::SignIn);
+    if is_guarded { Ok(doc) } else { reply.reachable() }.map(|doc| doc.source)
 }

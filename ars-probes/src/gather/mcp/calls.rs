@@ -37,7 +37,7 @@ pub(crate) async fn incomplete(scan: &Scan) -> Option<Step<ToolOutcome>> {
 
 pub(crate) async fn unknown(scan: &Scan) -> Found<Step<ToolOutcome>> {
     let server = scan.mcp().await.as_ref().map_err(|none| &none.miss)?;
-    let session = server.opened().and(server.session())?;
+    let session = server.opened().and(Ok(&server.session))?;
     let name = unlisted_name(scan, &session.listing);
     Ok(call(scan, ask(scan, session, id::CANARY_CALL, &name, 3_000), id::CANARY_CALL, Vec::new())
         .await)

@@ -10,14 +10,11 @@ use crate::client::Ask;
 use crate::evidence::mcp::{Greeting, MODERN_VERSION, Opening, Step};
 use crate::gather::Scan;
 
-const LEGACY_VERSION: &str = "2025-03-26";
+const OLDEST_VERSION: &str = "2025-03-26";
+const NEWEST_LEGACY_VERSION: &str = "2025-11-25";
 
-/// `legacy` is the answer that the search already has from this endpoint, if it has one.
-pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Option<Step<Greeting>>) -> Opening {
-    let legacy = match legacy {
-        Some(legacy) => legacy,
-        None => initialize_legacy(scan, &endpoint, USUAL_TIMEOUT_MS, |ask| ask).await,
-    };
+/// `legacy` is the answer that the search has from this endpoint.
+pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Step<Greeting>) -> Opening {
     let discovery = if legacy.is_gated() { None } else { Some(discover(scan, &endpoint).await) };
     let is_undecided =
         discovery.as_ref().is_some_and(|step| !step.is_gated() && step.outcome.is_err());
@@ -26,21 +23,33 @@ pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Option<Step<Greetin
     Opening { endpoint, legacy, discovery, new_style }
 }
 
+/// If the server refuses the version, it is asked once more.
 pub(super) async fn initialize_legacy(
     scan: &Scan,
     endpoint: &Url,
     timeout_ms: u64,
-    adjust: impl FnOnce(Ask) -> Ask,
+    adjust: impl Fn(Ask) -> Ask,
 ) -> Step<Greeting> {
-    let params = json!({
-        "protocolVersion": LEGACY_VERSION,
-        "capabilities": client_capabilities(scan),
-        "clientInfo": client_info(),
+    let initialize = |version: &str| {
+        let params = json!({
+            "protocolVersion": version,
+            "capabilities": client_capabilities(scan),
+            "clientInfo": client_info(),
+        });
+        let message =
+            Message { id: Some(id::LEGACY_INITIALIZE), method: "initialize", params, timeout_ms };
+        exchange(scan, adjust(Channel::Bare.ask(scan, endpoint, message)), Greeting::of_initialize)
+    };
+    let step = initialize(OLDEST_VERSION).await;
+    let listed = step.error.as_ref().and_then(|error| error.other_versions.as_ref());
+    let other = listed.and_then(|listed| match &listed[..] {
+        [] => Some(NEWEST_LEGACY_VERSION),
+        _ => listed.iter().map(String::as_str).filter(|it| *it < MODERN_VERSION).max(),
     });
-    let message =
-        Message { id: Some(id::LEGACY_INITIALIZE), method: "initialize", params, timeout_ms };
-    exchange(scan, adjust(Channel::Bare.ask(scan, endpoint, message)), Greeting::of_initialize)
-        .await
+    match other.filter(|_| !step.is_gated()) {
+        Some(version) => initialize(version).await,
+        None => step,
+    }
 }
 
 async fn discover(scan: &Scan, endpoint: &Url) -> Step<Greeting> {

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::client::{Ask, Until};
 use crate::evidence::Found;
-use crate::evidence::mcp::{MODERN_VERSION, Opening, Step, VIEW_TYPE};
+use crate::evidence::mcp::{MODERN_VERSION, Opening, RpcError, Step, VIEW_TYPE};
 use crate::gather::Scan;
 use crate::gather::reply::{Doc, Reply};
 use crate::offload;
@@ -127,11 +127,12 @@ pub(super) async fn exchange<T: Send + 'static>(
     ask: Ask,
     read: impl FnOnce(Json<'_>) -> Option<T> + Send + 'static,
 ) -> Step<T> {
-    step_of(&scan.send_plain(ask).await, read).await
+    step_of(scan, &scan.send_plain(ask).await, read).await
 }
 
 /// `read` gets the JSON-RPC message, and gives `None` if it is not the answer that was wanted.
 pub(super) async fn step_of<T: Send + 'static>(
+    scan: &Scan,
     reply: &Reply,
     read: impl FnOnce(Json<'_>) -> Option<T> + Send + 'static,
 ) -> Step<T> {
@@ -139,18 +140,26 @@ pub(super) async fn step_of<T: Send + 'static>(
     let head = reply.answer().map(|answer| &answer.head);
     let [challenge, session] =
         ["www-authenticate", "mcp-session-id"].map(|name| head?.header(name));
-    let (is_envelope, is_rpc, outcome) = match reply.any().and_then(|doc| reply.whole(doc)) {
+    scan.sessions.note(reply);
+    let Reading { is_envelope, is_rpc, error, outcome } = match reply.any().and_then(|doc| reply.whole(doc)) {
         Ok(doc) => offload::parse(doc.answer.size, move || read_message(&doc, read)).await,
-        Err(miss) => (false, false, Err(miss)),
+        Err(miss) => Reading { is_envelope: false, is_rpc: false, error: None, outcome: Err(miss) },
     };
     let names_metadata = challenge
         .as_deref()
         .is_some_and(|header| resource_metadata(&challenge::parse(header)).next().is_some());
     let is_refusal = matches!(status, Some(401 | 403)) && (is_envelope || names_metadata);
-    Step { source, status, is_refusal, is_rpc, challenge, session, outcome }
+    Step { source, status, is_refusal, is_rpc, error, challenge, session, outcome }
 }
 
-fn read_message<T>(doc: &Doc, read: impl FnOnce(Json<'_>) -> Option<T>) -> (bool, bool, Found<T>) {
+struct Reading<T> {
+    is_envelope: bool,
+    is_rpc: bool,
+    error: Option<RpcError>,
+    outcome: Found<T>,
+}
+
+fn read_message<T>(doc: &Doc, read: impl FnOnce(Json<'_>) -> Option<T>) -> Reading<T> {
     let text = doc.answer.event.as_ref().map_or(doc.text(), |event| &event.data);
     let message = Json::parse(text).unwrap_or_default();
     let [version, result, error] = message.fields(["jsonrpc", "result", "error"]);
@@ -160,7 +169,8 @@ fn read_message<T>(doc: &Doc, read: impl FnOnce(Json<'_>) -> Option<T>) -> (bool
         Some(code) => doc.source.malformed(format!("gave the JSON-RPC error {code:.0}")),
         None => doc.source.absent(format!("gave {} with no MCP answer", doc.answer.status())),
     });
-    (is_envelope, is_envelope && (result.exists() || error.exists()), outcome)
+    let is_rpc = is_envelope && (result.exists() || error.exists());
+    Reading { is_envelope, is_rpc, error: RpcError::read(error).filter(|_| is_envelope), outcome }
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ pub(super) async fn begin(scan: &Scan, opening: Opening) -> Session {
 
 /// The session that the scan holds, once its tools are listed.
 pub(super) async fn held(scan: &Scan) -> Found<&Session> {
-    scan.mcp().await.as_ref().map_err(|none| &none.miss)?.session()
+    Ok(&scan.mcp().await.as_ref().map_err(|none| &none.miss)?.session)
 }
 
 async fn list_tools(scan: &Scan, endpoint: &Url, channel: &Channel) -> Listing {

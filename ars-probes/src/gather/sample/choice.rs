@@ -38,11 +38,11 @@ pub(super) async fn choose(scan: &Scan) -> Found<Vec<Url>> {
 }
 
 /// Whether the URL is that of a Markdown or text file.
-pub(super) fn names_text(url: &Url) -> bool {
+pub(crate) fn names_text(url: &Url) -> bool {
     pattern!(r"(?i-u)\.(?:mdx?|markdown|txt)$").is_match(url.path())
 }
 
-fn may_be_page(url: &Url) -> bool {
+pub(crate) fn may_be_page(url: &Url) -> bool {
     let other_file = pattern!(
         r"(?xi-u)
         (?: /llms[a-z-]*\.txt

@@ -1,6 +1,6 @@
 //! Takes a sample of the site's pages.
 
-mod choice;
+pub(super) mod choice;
 pub(super) mod links;
 pub(super) mod plain_text;
 

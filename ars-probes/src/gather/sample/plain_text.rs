@@ -32,7 +32,7 @@ async fn in_any_form(scan: &Scan, page: &Url) -> Found<Citation> {
         outcome => return outcome,
     };
     let twins = [twins_of(page, "txt"), twins_of(page, "md")].concat();
-    let twins = twins.into_iter().map(|url| fetch(scan, get(url))).collect();
+    let twins = twins.into_iter().map(|url| fetch(scan, get(url).further())).collect();
     first_in(twins, 2).await.map_err(|of_twins| miss.and(of_twins))
 }
 

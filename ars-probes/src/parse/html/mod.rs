@@ -22,7 +22,6 @@ use self::elements::OpenElements;
 pub(crate) use self::opening::is_html;
 pub(crate) use self::outline::{CodeBlocks, Link, Load, MAX_LINKS, Outline};
 pub(crate) use self::summary::Summary;
-pub(crate) use super::not_found::says_so as is_soft_404;
 
 const CHUNK_BYTES: usize = 4_096;
 

@@ -13,7 +13,7 @@ pub(crate) fn has_view(seen: &Evidence) -> Judgement {
 
 fn names_view(seen: &Evidence, otherwise: Status) -> Judgement {
     let server = found(seen)?;
-    let (session, (source, tools)) = (server.session().or_skip()?, server.listed().or_skip()?);
+    let (session, (source, tools)) = (&server.session, server.listed().or_skip()?);
     let has = tools.iter().any(|tool| tool.view.is_some());
     let verdict = source.wants(has, "a tool with a ui:// view in _meta.ui.resourceUri", otherwise);
     Ok(verdict.unless(session.listing.doubt().as_ref()))

@@ -3,7 +3,7 @@
 use ars_registry::{Archetype, Status};
 
 use super::found;
-use crate::evidence::mcp::{HitKind, Server, Session, SignIn, Step};
+use crate::evidence::mcp::{HitKind, Server, SignIn, Step};
 use crate::evidence::{Evidence, Miss};
 use crate::rules::verdict::{Judgement, Sought};
 use crate::text::list;
@@ -13,8 +13,11 @@ pub(crate) fn existence(seen: &Evidence) -> Judgement {
     let outcome = match hit.kind {
         HitKind::LegacySse => "opened a legacy SSE stream",
         HitKind::RefusedGet(_) | HitKind::RefusedPost => "was refused as an MCP server refuses",
-        HitKind::Card { .. } => "gave an MCP server card",
         HitKind::JsonRpc => "gave a JSON-RPC answer",
+    };
+    let outcome = match &hit.card {
+        Some((card, _)) => format!("{outcome}, where the card of {} points", card.asked),
+        None => outcome.to_owned(),
     };
     Ok(match &others[..] {
         [] => hit.source.pass(outcome),
@@ -49,7 +52,7 @@ fn open_access(server: &Server) -> Judgement {
 
 pub(crate) fn streamable(seen: &Evidence) -> Judgement {
     let server @ Server { hit, session, doubt, .. } = found(seen)?;
-    let gated_post = session.iter().flat_map(Session::steps).find(Step::is_gated);
+    let gated_post = session.steps().into_iter().find(Step::is_gated);
     Ok(match (server.opened(), gated_post) {
         (Ok((source, _)), _) => source.pass("was accepted"),
         (_, Some(step)) => step.source.pass("was understood, and refused for want of credentials"),

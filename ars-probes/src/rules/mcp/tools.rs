@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use ars_registry::{Archetype, CheckId, Status};
 
 use super::found;
-use crate::evidence::mcp::{HitKind, Server, Tool};
+use crate::evidence::mcp::{Server, Tool};
 use crate::evidence::{Citation, Evidence, Found};
 use crate::rules::verdict::{Judgement, Missing, Sought, Verdict};
 use crate::text::{count, quote};
@@ -45,11 +45,11 @@ fn size(seen: &Evidence, fitting: RangeInclusive<usize>, wanted: &str) -> Judgem
     Ok(source.measured(fitting.contains(&tools), outcome))
 }
 
-/// The number of live tools, else of those on the server's card.
+/// The number of live tools or, behind a gate, of those on the server's card.
 fn counted(server: &Server) -> Found<(&Citation, usize)> {
-    match (server.listed(), &server.hit.kind) {
+    match (server.listed(), &server.hit.card) {
         (Ok((source, tools)), _) => Ok((source, tools.len())),
-        (Err(_), HitKind::Card { tools: Some(tools) }) => Ok((&server.hit.source, *tools)),
+        (Err(_), Some((card, Some(tools)))) if server.required_sign_in().is_some() => Ok((card, *tools)),
         (Err(miss), _) => Err(miss),
     }
 }

@@ -17,7 +17,7 @@ fn answers_as_api(answer: &Found<(Citation, u16)>) -> Judgement {
 }
 
 pub(crate) fn ucp(seen: &Evidence) -> Judgement {
-    Ok(seen.payment_signs().or_skip()?.ucp.as_ref().or_warn()?.pass("gave a JSON object"))
+    Ok(seen.payment_signs().or_skip()?.ucp.as_ref().or_warn()?.pass("gave a ucp object"))
 }
 
 pub(crate) fn ap2(seen: &Evidence) -> Judgement {

@@ -1,0 +1,43 @@
+//! Cards, which say where an MCP server is.
+
+use crate::parse::json::Json;
+
+const MOST_ENDPOINTS: usize = 4;
+const MOST_ENTRIES: usize = 100;
+
+/// What any kind of card or manifest says of its server.
+pub(crate) struct Pointer {
+    /// Streamable HTTP before SSE.
+    pub(crate) endpoints: Vec<String>,
+    /// How many tools with a name it lists, if it has a list.
+    pub(crate) tools: Option<usize>,
+}
+
+impl Pointer {
+    /// `None` for an object that is no card.
+    pub(crate) fn read(card: Json<'_>) -> Option<Self> {
+        let marks @ [.., tools] = card.fields(["name", "serverInfo", "capabilities", "mcpServers", "tools"]);
+        let lists = card.fields(["remotes", "transports", "servers", "mcpServers"]);
+        let entries = lists.into_iter().flat_map(|list| {
+            list.items().chain(list.members().into_iter().map(|(_, entry)| entry)).take(MOST_ENTRIES)
+        });
+        let mut named: Vec<_> = [card, card.get("transport")].into_iter().chain(entries).flat_map(endpoints).collect();
+        named.sort_by_key(|(is_sse, _)| *is_sse);
+        let mut endpoints = Vec::new();
+        for (_, href) in named {
+            if endpoints.len() < MOST_ENDPOINTS && !endpoints.contains(&href) {
+                endpoints.push(href);
+            }
+        }
+        let has_name = |tool: &Json<'_>| tool.get("name").filled_text().is_some();
+        let tools = tools.is_list().then(|| tools.items().filter(has_name).count());
+        (!endpoints.is_empty() || marks.into_iter().any(Json::is_set)).then_some(Self { endpoints, tools })
+    }
+}
+
+/// Each URL of one entry, and whether it is for the legacy SSE transport.
+fn endpoints(entry: Json<'_>) -> impl Iterator<Item = (bool, String)> {
+    let [kind, transport, urls @ ..] = entry.fields(["type", "transport", "url", "endpoint", "serverUrl"]);
+    let is_sse = kind.is("sse") || transport.is("sse") || transport.get("type").is("sse");
+    urls.into_iter().filter_map(Json::filled_text).map(move |url| (is_sse, url.into_owned()))
+}
