@@ -8,7 +8,7 @@ use http::header::{ACCEPT, HeaderName, HeaderValue};
 use http::{HeaderMap, Method};
 use url::Url;
 
-pub(crate) const MAX_REDIRECTS: usize = 5;
+const MAX_REDIRECTS: usize = 5;
 const USUAL_CAP: usize = 2_000_000;
 
 #[derive(Debug, Clone)]

@@ -30,7 +30,7 @@ use url::{Origin, Url};
 
 use self::answer::Received;
 pub(crate) use self::answer::{Answer, Head};
-pub(crate) use self::ask::{Ask, Audience, MAX_REDIRECTS, Until};
+pub(crate) use self::ask::{Ask, Audience, Until};
 pub(crate) use self::decompress::codings;
 use self::hop::Hop;
 pub(crate) use self::manners::Manners;

@@ -128,9 +128,6 @@ impl<'a> Json<'a> {
         list.children().take(MAX_ITEMS + 1).collect::<Vec<_>>().into_iter()
     }
 
-    pub(crate) fn first(self) -> Self {
-        self.items().next().unwrap_or_default()
-    }
 
     /// Every key and every string in the value, at any depth.
     pub(crate) fn texts(self) -> impl Iterator<Item = Cow<'a, str>> {

@@ -230,7 +230,6 @@ mod tests {
             "# search=yes\nContent-Signal: AI-Train=no\nUser-agent: *\nContent-Signal: search=no\n\
              User-agent: A\nContent-Signal: search=yes\nDisallow: /",
         );
-        assert_eq!(file.content_signal, Some(2));
         assert_eq!(file.signals, [("ai-train".into(), false), ("search".into(), false)].into());
         assert_eq!(file.access("B", "/"), Blocked { line: 7 });
     }

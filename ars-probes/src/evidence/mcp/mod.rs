@@ -49,7 +49,7 @@ pub(crate) struct Hit {
 #[derive(Clone)]
 pub(crate) enum HitKind {
     LegacySse,
-    RefusedGet(Step<()>),
+    RefusedGet(Box<Step<()>>),
     RefusedPost,
     JsonRpc,
 }
@@ -106,7 +106,7 @@ impl Session {
     pub(crate) fn sign_in(&self, hit: &Hit) -> Option<SignIn> {
         let steps = self.steps();
         let refused_get = match &hit.kind {
-            HitKind::RefusedGet(step) if !self.opening.is_accepted() => Some(step),
+            HitKind::RefusedGet(step) if !self.opening.is_accepted() => Some(&**step),
             _ => None,
         };
         let gated = || steps.iter().filter(|step| step.is_gated()).chain(refused_get);

@@ -108,7 +108,7 @@ impl<'a> Attempts<'a> {
         let (kind, source) = if opens_with_endpoint {
             (HitKind::LegacySse, got.source)
         } else if got.is_refusal {
-            (HitKind::RefusedGet(got.clone()), got.source)
+            (HitKind::RefusedGet(Box::new(got.clone())), got.source)
         } else if legacy.is_refusal || (may_be_bare_gate && is_protected_resource(scan, url).await) {
             (HitKind::RefusedPost, legacy.source.clone())
         } else if legacy.is_rpc {
