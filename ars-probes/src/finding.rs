@@ -16,6 +16,8 @@ pub struct Finding {
     pub locations: Vec<Location>,
     /// Whether the verdict rests on a request that timed out.
     pub timed_out: bool,
+    /// Whether it is a fail of the kind that caps the score, under a rubric that has a cap.
+    pub trips_cap: bool,
     /// Set if the check is skip because a request stayed troubled: the cause, short and stable,
     /// such as `the site throttled the scan (429)`.
     pub trouble: Option<String>,

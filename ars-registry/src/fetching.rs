@@ -6,6 +6,10 @@
 pub struct Fetching {
     /// Whether the User-Agent that sites get names the scanner, in place of a browser.
     pub names_itself: bool,
+    /// Whether a homepage that gives a challenge or a 403 is unreadable, whatever its body holds.
+    pub walls_hide_homepage: bool,
+    /// Whether a file is llms.txt only if it has a heading or a link.
+    pub llms_txt_needs_markup: bool,
     /// How long Wikidata and npm may take over a request.
     pub brand_service_ms: u64,
     /// How long the API catalog may take.
@@ -18,6 +22,10 @@ pub struct Fetching {
     pub catch_all_control: CatchAllControl,
     /// Whether every MCP candidate is tried and the best is used, rather than the first.
     pub ranks_mcp_endpoints: bool,
+    /// Whether the endpoints on the AI catalog's server card are tried before the usual ones.
+    pub follows_catalog_card: bool,
+    /// How a conversation with an MCP server is opened.
+    pub mcp_handshake: McpHandshake,
     /// How many of an MCP server's views are read.
     pub mcp_views: usize,
 }
@@ -27,6 +35,8 @@ pub struct Fetching {
 pub enum OpenapiYaml {
     /// It is found by its version line, and not judged.
     Unread,
+    /// It is judged, and needs only `openapi` or `swagger`.
+    VersionKey,
     /// It is judged, and needs `info`, and `paths` or `webhooks`.
     WholeDocument,
 }
@@ -36,6 +46,8 @@ pub enum OpenapiYaml {
 pub enum OpenapiLinks {
     /// None.
     Ignored,
+    /// Four, from the homepage and the well-known API catalog.
+    Declared,
     /// Twelve, from the homepage, any API catalog and llms.txt.
     Anywhere,
 }
@@ -45,6 +57,17 @@ pub enum OpenapiLinks {
 pub enum CatchAllControl {
     /// None.
     None,
+    /// The files that ARS 3.4 lists.
+    Listed,
     /// Every file under `/.well-known/`.
     WellKnown,
+}
+
+/// How a conversation with an MCP server is opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum McpHandshake {
+    /// `initialize` with 2025-03-26, `server/discover`, then `initialize` with 2026-07-28.
+    OldestFirst,
+    /// `initialize` with 2025-11-25, then `server/discover`. A 403 with any challenge is a gate.
+    NewestFirst,
 }

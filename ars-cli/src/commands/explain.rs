@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(value_name = "CHECK-ID")]
     id: Option<String>,
 
-    /// The rubric whose rule to explain: ars-3.2.0 or extended
+    /// The rubric whose rule to explain: ars-3.2.0, 3.3, 3.4 or extended
     #[arg(long, env = "ARS_RUBRIC", default_value_t)]
     rubric: Rubric,
 }

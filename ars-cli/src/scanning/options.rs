@@ -31,7 +31,7 @@ pub(crate) struct Options {
 
 #[derive(clap::Args)]
 pub(crate) struct Scoring {
-    /// The checks and their points: ars-3.2.0 or extended
+    /// The checks and their points: ars-3.2.0, 3.3, 3.4 or extended
     #[arg(long, env = "ARS_RUBRIC", default_value_t)]
     pub(crate) rubric: Rubric,
 

@@ -45,6 +45,36 @@ fn entry_fault(catalog: Json<'_>) -> Option<String> {
     entries.items().position(|entry| !is_whole(entry)).map(|index| format!("/entries/{index}"))
 }
 
+/// An ARD manifest, held to ARD's own schema.
+pub(crate) struct Manifest {
+    pub(crate) source: Citation,
+    /// The JSON pointer of the first thing that is not valid.
+    pub(crate) fault: Option<String>,
+    pub(crate) has_entries: bool,
+    pub(crate) has_trust: bool,
+}
+
+impl Manifest {
+    pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
+        let entries = json.get("entries");
+        let is_valid = |entry: Json<'_>| {
+            let [url, data, texts @ ..] = entry.fields(["url", "data", "identifier", "displayName", "type"]);
+            let is_given = |value: Json<'_>| value.exists() && value.raw() != "null";
+            texts.into_iter().all(has_words) && is_given(url) != is_given(data)
+        };
+        let invalid = entries.items().position(|entry| !is_valid(entry));
+        let fault = match entries.is_list() {
+            true => invalid.map(|place| format!("/entries/{place}")),
+            false => Some("/entries".to_owned()),
+        };
+        Self { source, fault, has_entries: entries.is_filled_list(), has_trust: has_trust(json) }
+    }
+}
+
+pub(crate) fn has_words(value: Json<'_>) -> bool {
+    value.text().is_some_and(|text| !text.trim().is_empty())
+}
+
 /// A linkset (RFC 9264).
 pub(crate) struct ApiCatalog {
     pub(crate) source: Citation,

@@ -11,7 +11,7 @@ use crate::parse::html::MAX_LINKS;
 use crate::parse::markdown::{inline_links, opens_with_title};
 use crate::parse::robots::{Access, RobotsTxt};
 use crate::site::Site;
-use crate::text::lines;
+use crate::text::{lines, pattern};
 
 /// The crawlers that the methodology names.
 pub(crate) const AI_CRAWLERS: [&str; 7] = [
@@ -40,6 +40,7 @@ pub(crate) struct LlmsTxt {
     pub(crate) source: Citation,
     pub(crate) chars: usize,
     pub(crate) has_title: bool,
+    pub(crate) has_heading: bool,
     pub(crate) filled_lines: usize,
     pub(crate) hrefs: Vec<String>,
     /// Where the redirects led, which its links are relative to.
@@ -53,6 +54,7 @@ impl LlmsTxt {
             base,
             chars: text.chars().count(),
             has_title: opens_with_title(text),
+            has_heading: pattern!(r"(?mR)^[ \t]*#{1,6}[ \t]+\S").is_match(text),
             filled_lines: lines(text).filter(|line| !line.trim().is_empty()).count(),
             hrefs: inline_links(text).take(MAX_LINKS).collect(),
         }

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::page::Page;
 use super::{Citation, Found};
-use crate::client::Head;
+pub(crate) use crate::client::Head;
 use crate::fetcher::Failure;
 
 pub(crate) struct Homepage {
@@ -31,6 +31,12 @@ pub(crate) struct Served {
     pub(crate) took: Duration,
     /// The mark of a bot challenge.
     pub(crate) challenge: Option<&'static str>,
+}
+
+impl Served {
+    pub(crate) fn is_blocked(&self) -> bool {
+        self.challenge.is_some() || self.head.status == 403
+    }
 }
 
 impl Homepage {

@@ -13,6 +13,7 @@ pub(crate) mod openapi;
 pub(crate) mod page;
 pub(crate) mod payments;
 pub(crate) mod policies;
+pub(crate) mod poppy;
 pub(crate) mod repository;
 pub(crate) mod sample;
 pub(crate) mod sdk;
@@ -58,7 +59,9 @@ macro_rules! needs {
         }
 
         impl<'a> Evidence<'a> {
-            $(pub(crate) fn $name(&self) -> &'a $type {
+            // Some things are gathered only for other gatherers.
+            $(#[allow(dead_code)]
+            pub(crate) fn $name(&self) -> &'a $type {
                 let found = self.store.$name.get().filter(|_| self.needs.contains(&Need::$need));
                 found.expect(concat!("the rule's line in the table names ", stringify!($need)))
             })+
@@ -74,6 +77,11 @@ needs! {
     Markdown markdown: page::Markdown,
     /// The twin of a page that the site links to, if the homepage has none.
     LinkedTwin linked_twin: Found<Citation>,
+    /// Where the homepage's first link to its Markdown leads.
+    FirstAlternate first_alternate: Found<page::Alternate>,
+    /// The same for its first few such links, those of its header too.
+    AnyAlternate any_alternate: Found<page::Alternate>,
+    WebMcpScripts webmcp_scripts: Vec<Found<signs::Script>>,
     Robots robots: Found<files::Robots>,
     LlmsTxt llms_txt: Found<files::LlmsTxt>,
     /// What became of the first links of llms.txt.
@@ -84,6 +92,8 @@ needs! {
     Portal portal: Found<files::Portal>,
 
     Ard ard: Found<catalogs::Catalog>,
+    ArdManifest ard_manifest: Found<catalogs::Manifest>,
+    Poppy poppy: Found<poppy::Poppy>,
     AiCatalog ai_catalog: Found<catalogs::Catalog>,
     ApiCatalog api_catalog: Found<catalogs::ApiCatalog>,
     /// An MCP manifest with a name, a description and an icon.
@@ -98,6 +108,11 @@ needs! {
     /// The call that leaves out a tool's required arguments, if one was made.
     IncompleteCall incomplete_call: Option<mcp::Step<mcp::ToolOutcome>>,
     Views views: Vec<mcp::Step<mcp::View>>,
+    /// The answer to `skills/list`, if the server declares skills.
+    Skills skills: Option<mcp::Step<()>>,
+    /// The Server Card that the AI catalog lists.
+    CatalogCard catalog_card: Found<mcp::ServerCard>,
+    ServerCard server_card: Found<mcp::ServerCard>,
     AuthGuide auth_guide: Found<auth::Guide>,
     OAuth oauth: auth::OAuth,
 
@@ -106,6 +121,7 @@ needs! {
     IncompleteGet incomplete_get: Found<api::IncompleteGet>,
     /// What each place for a GraphQL schema gave.
     GraphQl graphql: Vec<Found<(Citation, api::GraphQl)>>,
+    GraphQlPost graphql_post: Found<(Citation, api::GraphQl)>,
     Grpc grpc: api::Grpc,
     SdkPages sdk_pages: sdk::SdkPages,
 

@@ -34,6 +34,9 @@ pub(crate) enum Format {
     Markdown,
 }
 
+/// Where a page's links to its Markdown lead, if it has any.
+pub(crate) type Alternate = Option<Found<Citation>>;
+
 /// The Markdown forms of one page.
 pub(crate) struct Markdown {
     pub(crate) negotiated: Found<Arc<Page>>,
@@ -82,15 +85,19 @@ impl Page {
         }
     }
 
+    /// What its links are relative to.
+    pub(crate) fn base(&self) -> Url {
+        let base = self.html().and_then(|outline| self.url.join(outline.base.as_ref()?).ok());
+        base.unwrap_or_else(|| self.url.clone())
+    }
+
     /// Where the `wanted` http(s) links of its body lead.
     pub(crate) fn links(&self, site: &Site, wanted: impl Fn(&Link) -> bool) -> Vec<Url> {
-        match &self.body {
-            Body::Html(outline) => {
-                let base = outline.base.as_ref().and_then(|base| self.url.join(base).ok());
-                resolve(site, base.as_ref().unwrap_or(&self.url), &outline.links, wanted)
-            }
-            Body::Markdown(outline) => resolve(site, &self.url, &outline.links, wanted),
-        }
+        let links = match &self.body {
+            Body::Html(outline) => &outline.links,
+            Body::Markdown(outline) => &outline.links,
+        };
+        resolve(site, &self.base(), links, wanted)
     }
 
     /// Where the `wanted` links of its `Link` header lead.

@@ -1,9 +1,17 @@
 //! What is looked for in a page's source as plain text.
 
+use super::Citation;
 use super::policies::Policies;
 use crate::parse::html::is_html;
 use crate::parse::markdown::unclosed_fence;
 use crate::text::{lines, pattern};
+
+/// A script file that may hold WebMCP's calls.
+pub(crate) struct Script {
+    pub(crate) source: Citation,
+    pub(crate) has_model_context: bool,
+    pub(crate) registers_tool: bool,
+}
 
 pub(crate) struct Signs {
     pub(crate) mentions_llms_txt: bool,

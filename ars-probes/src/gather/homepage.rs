@@ -46,10 +46,12 @@ pub(super) async fn fetch(scan: &Scan) -> Homepage {
             challenge,
         }),
     };
+    let is_hidden = scan.fetching().walls_hide_homepage && served.as_ref().is_ok_and(Served::is_blocked);
+    let page = if is_hidden { Err(reply.source.unverified("was blocked")) } else { reply.ok().and(page) };
     let stayed = site.owns(&answer.url) || answer.url.host() == site.served.host();
     Homepage {
         served,
-        page: reply.ok().and(page),
+        page,
         landing: Some(answer.url.clone()).filter(|url| site.owns(url) && *url != site.url),
         redirected_away: (!stayed).then(|| site.show(&answer.url)),
         failure: None,

@@ -32,7 +32,11 @@ pub(super) async fn index(scan: &Scan) -> Found<LlmsTxt> {
 async fn fetch_index(scan: &Scan, ask: Ask) -> Found<LlmsTxt> {
     let doc = scan.send(ask).await.file()?;
     let (source, base) = (doc.source.clone(), doc.answer.url.clone());
-    Ok(doc.read(|text| LlmsTxt::read(source, base, text)).await)
+    let file = doc.read(|text| LlmsTxt::read(source, base, text)).await;
+    if scan.fetching().llms_txt_needs_markup && !file.has_heading && file.hrefs.is_empty() {
+        return Err(file.source.malformed("gave text with neither a heading nor a link"));
+    }
+    Ok(file)
 }
 
 pub(super) async fn links(scan: &Scan) -> Vec<LinkCheck> {

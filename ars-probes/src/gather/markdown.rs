@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use url::Url;
 
+use crate::evidence::links::first_distinct;
+use crate::parse::html::Link;
 use super::places::seek;
 use super::reply::Doc;
 use super::sample::choice::{may_be_page, names_text};
 use super::{Scan, first_in};
 use crate::client::{Ask, Head};
-use crate::evidence::page::{Format, Markdown, Page};
+use crate::evidence::page::{Alternate, Format, Markdown, Page};
 use crate::evidence::{Cause, Citation, Found, Miss};
 use crate::parse::markdown::has_title;
 use crate::site::{folder_of, names_html, page_path, with_path};
@@ -100,4 +102,26 @@ pub(super) fn only_markdown(doc: Doc) -> Found<Doc> {
         return Ok(doc);
     }
     Err(doc.source.malformed("gave text that is not Markdown"))
+}
+
+pub(super) async fn first_alternate(scan: &Scan) -> Found<Alternate> {
+    let page = scan.homepage().await.page.as_ref()?;
+    Ok(alternate(scan, page.links(scan.site(), Link::is_markdown_alternate), 1).await)
+}
+
+pub(super) async fn any_alternate(scan: &Scan) -> Found<Alternate> {
+    let (page, site) = (scan.homepage().await.page.as_ref()?, scan.site());
+    let declared = [page.links(site, Link::is_markdown_alternate), page.header_links(site, Link::is_markdown_alternate)];
+    Ok(alternate(scan, declared.concat(), 4).await)
+}
+
+async fn alternate(scan: &Scan, declared: Vec<Url>, most: usize) -> Alternate {
+    let follow = |url| async move {
+        let reply = scan.send(Ask::get(url, TWIN_TIMEOUT_MS).cap(500_000)).await;
+        let doc = reply.reachable()?;
+        let is_whole = reply.whole(doc.clone()).is_ok();
+        Ok(if is_whole { doc.not_html() } else { doc.not_html_by_any_sign() }?.source)
+    };
+    let attempts: Vec<_> = first_distinct(declared, most).into_iter().map(follow).collect();
+    if attempts.is_empty() { None } else { Some(first_in(attempts, most).await) }
 }

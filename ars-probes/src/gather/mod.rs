@@ -1,6 +1,7 @@
 //! Asks the site for what the rules need, and for each thing once. No other code sees the client.
 
 mod api;
+mod ard;
 mod brand;
 mod catalogs;
 mod files;
@@ -16,6 +17,7 @@ mod oauth;
 mod openapi;
 mod payments;
 mod places;
+mod poppy;
 mod reply;
 mod repository;
 mod sample;
@@ -24,6 +26,7 @@ mod search_ranking;
 mod services;
 mod sitemap;
 mod transport;
+mod webmcp;
 
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt, stream};
@@ -62,6 +65,9 @@ gatherers! {
     Homepage homepage: seen::homepage::Homepage = homepage::fetch,
     Markdown markdown: seen::page::Markdown = markdown::of_homepage,
     LinkedTwin linked_twin: Found<Citation> = markdown::of_linked_page,
+    FirstAlternate first_alternate: Found<seen::page::Alternate> = markdown::first_alternate,
+    AnyAlternate any_alternate: Found<seen::page::Alternate> = markdown::any_alternate,
+    WebMcpScripts webmcp_scripts: Vec<Found<seen::signs::Script>> = webmcp::scripts,
     Robots robots: Found<seen::files::Robots> = files::robots,
     LlmsTxt llms_txt: Found<seen::files::LlmsTxt> = llms_txt::index,
     LlmsLinks llms_links: Vec<seen::links::LinkCheck> = llms_txt::links,
@@ -71,6 +77,8 @@ gatherers! {
     Portal portal: Found<seen::files::Portal> = files::portal,
 
     Ard ard: Found<seen::catalogs::Catalog> = catalogs::ard,
+    ArdManifest ard_manifest: Found<seen::catalogs::Manifest> = ard::manifest,
+    Poppy poppy: Found<seen::poppy::Poppy> = poppy::fetch,
     AiCatalog ai_catalog: Found<seen::catalogs::Catalog> = catalogs::ai_catalog,
     ApiCatalog api_catalog: Found<seen::catalogs::ApiCatalog> = catalogs::api_catalog,
     Branding branding: Found<Citation> = catalogs::branding,
@@ -81,12 +89,16 @@ gatherers! {
     IncompleteCall incomplete_call: Option<seen::mcp::Step<seen::mcp::ToolOutcome>> =
         mcp::calls::incomplete,
     Views views: Vec<seen::mcp::Step<seen::mcp::View>> = mcp::views::read,
+    Skills skills: Option<seen::mcp::Step<()>> = mcp::skills::list,
+    CatalogCard catalog_card: Found<seen::mcp::ServerCard> = mcp::server_card::in_catalog,
+    ServerCard server_card: Found<seen::mcp::ServerCard> = mcp::server_card::anywhere,
     AuthGuide auth_guide: Found<seen::auth::Guide> = files::auth_guide,
     OAuth oauth: seen::auth::OAuth = oauth::fetch,
 
     OpenApi openapi: Found<seen::openapi::Spec> = openapi::search,
     IncompleteGet incomplete_get: Found<seen::api::IncompleteGet> = api::errors::incomplete_get,
     GraphQl graphql: Vec<Found<(Citation, seen::api::GraphQl)>> = api::graphql::search,
+    GraphQlPost graphql_post: Found<(Citation, seen::api::GraphQl)> = api::graphql::post,
     Grpc grpc: seen::api::Grpc = api::grpc::search,
     SdkPages sdk_pages: seen::sdk::SdkPages = api::sdk::pages,
 

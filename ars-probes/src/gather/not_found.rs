@@ -20,6 +20,11 @@ use crate::{lock, offload};
 
 const TIMEOUT_MS: u64 = 3_500;
 const AS_AGENTS_ASK: &str = "text/html, text/markdown;q=0.9, */*;q=0.8";
+const CONTROLLED: [&str; 13] = [
+    "ai-catalog.json", "ap2", "api-catalog", "ard.json", "auth.md", "mcp.json", "mcp/manifest.json",
+    "mcp/server-card.json", "oauth-authorization-server", "oauth-protected-resource", "poppy.json",
+    "security.txt", "ucp",
+];
 
 /// What a site gives for any path.
 #[derive(Clone)]
@@ -71,6 +76,10 @@ async fn control(scan: &Scan, beside: &Url) -> Known {
 fn is_controlled(scan: &Scan, path: &str) -> bool {
     match scan.fetching().catch_all_control {
         CatchAllControl::None => false,
+        CatchAllControl::Listed => {
+            path == "/ai-catalog.json"
+                || path.strip_prefix("/.well-known/").is_some_and(|name| CONTROLLED.contains(&name))
+        }
         CatchAllControl::WellKnown => path.starts_with("/.well-known/"),
     }
 }

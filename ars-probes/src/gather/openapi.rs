@@ -2,6 +2,7 @@
 
 use ars_registry::fetching::{OpenapiLinks, OpenapiYaml};
 use futures_util::FutureExt;
+use futures_util::future::OptionFuture;
 use url::Url;
 
 use super::places::seek;
@@ -11,7 +12,6 @@ use crate::client::{Ask, LARGEST_CAP};
 use crate::evidence::links::first_distinct;
 use crate::evidence::openapi::Spec;
 use crate::evidence::{Found, Miss};
-use crate::parse::html::Link;
 use crate::text::pattern;
 
 const USUAL_PATHS: [&str; 13] = [
@@ -30,6 +30,7 @@ const USUAL_PATHS: [&str; 13] = [
     "/swagger/v1/swagger.json",
 ];
 const AT_ONCE: usize = 4;
+const MAX_DECLARED: usize = 4;
 const MAX_LINKED: usize = 12;
 
 pub(super) async fn search(scan: &Scan) -> Found<Spec> {
@@ -51,9 +52,10 @@ pub(super) async fn search(scan: &Scan) -> Found<Spec> {
 
 /// The trouble that kept the scan from a place where the site may link to a document.
 async fn unread_links(scan: &Scan) -> Option<Miss> {
-    let (homepage, catalog, llms_txt) =
-        tokio::join!(scan.homepage(), scan.api_catalog(), scan.llms_txt());
-    let misses = [homepage.page.as_ref().err(), catalog.as_ref().err(), llms_txt.as_ref().err()];
+    let anywhere = scan.fetching().openapi_links == OpenapiLinks::Anywhere;
+    let llms_txt = if anywhere { scan.llms_txt().await.as_ref().err() } else { None };
+    let (homepage, catalog) = tokio::join!(scan.homepage(), scan.api_catalog());
+    let misses = [homepage.page.as_ref().err(), catalog.as_ref().err(), llms_txt];
     Miss::all(misses.into_iter().flatten().filter_map(Miss::if_troubled).cloned())
 }
 
@@ -70,39 +72,42 @@ async fn at_usual_paths(scan: &Scan) -> Found<Spec> {
 
 /// `None` if nothing links to a document.
 async fn where_linked(scan: &Scan) -> Option<Found<Spec>> {
-    let (homepage, in_catalogs, llms_txt) =
-        tokio::join!(scan.homepage(), described_in_catalogs(scan), scan.llms_txt());
-    let page = homepage.page.as_ref().ok();
-    let is_spec_file = |href: &str| {
-        pattern!(r"(?i-u)(?:openapi|swagger)[a-z0-9_./-]*\.(?:json|ya?ml)(?:$|[?#])").is_match(href)
+    let (site, anywhere) = (scan.site(), scan.fetching().openapi_links == OpenapiLinks::Anywhere);
+    let in_catalogs = async {
+        match anywhere {
+            true => described_in_catalogs(scan).await,
+            false => scan.api_catalog().await.iter().flat_map(|it| it.related("service-desc")).collect(),
+        }
     };
-    let in_header = page.map(|page| {
-        page.header_links(scan.site(), |link| link.is("service-desc") || link.is("describedby"))
+    let llms_txt = OptionFuture::from(anywhere.then(|| scan.llms_txt()));
+    let (homepage, in_catalogs, llms_txt) = tokio::join!(scan.homepage(), in_catalogs, llms_txt);
+    let file_name = match anywhere {
+        true => pattern!(r"(?i-u)(?:openapi|swagger)[a-z0-9_./-]*\.(?:json|ya?ml)(?:$|[?#])"),
+        false => pattern!(r"(?i)(?:^|/)(?:openapi|swagger)(?:[.-][^/?#]*)?\.(?:json|ya?ml)(?:$|[?#])"),
+    };
+    let page = homepage.page.iter();
+    let in_header = page.clone().flat_map(|page| {
+        page.header_links(site, |link| link.is("service-desc") || link.is("describedby"))
     });
-    let in_page = page.map(|page| {
-        [
-            page.links(scan.site(), |link: &Link| link.is("service-desc")),
-            page.links(scan.site(), |link| is_spec_file(&link.href)),
-        ]
-        .concat()
+    let in_page = page.flat_map(|page| {
+        let by_name = page.links(site, |link| file_name.is_match(&link.href));
+        [page.links(site, |link| link.is("service-desc")), by_name].concat()
     });
-    let in_llms_txt = llms_txt
-        .as_ref()
-        .ok()
-        .map(|file| file.links(scan.site(), MAX_LINKED, |url| is_spec_file(url.as_str())));
+    let in_llms_txt = llms_txt.into_iter().flatten();
+    let in_llms_txt = in_llms_txt.flat_map(|it| it.links(site, MAX_LINKED, |url| file_name.is_match(url.as_str())));
 
-    let declared: Vec<_> = in_header.into_iter().flatten().chain(in_catalogs).collect();
-    let mentioned: Vec<_> = in_page.into_iter().chain(in_llms_txt).flatten().collect();
-    let mut all = first_distinct([declared.clone(), mentioned].concat(), MAX_LINKED);
+    let declared: Vec<_> = in_header.chain(in_catalogs).collect();
+    let all = declared.iter().cloned().chain(in_page).chain(in_llms_txt);
+    let mut all = first_distinct(all, if anywhere { MAX_LINKED } else { MAX_DECLARED });
     if scan.is_confined().await {
-        all.retain(|url| scan.site().on_origin(url));
+        all.retain(|url| site.on_origin(url));
     }
     let attempt = |url: Url| {
-        let is_vouched_for = declared.contains(&url) || scan.site().owns(&url);
+        let is_vouched_for = declared.contains(&url) || site.owns(&url);
         async move {
             let spec = fetch(scan, ask(url)).await?;
             // A page may well link to someone else's API.
-            if is_vouched_for || spec.own_server(scan.site()).is_some() {
+            if is_vouched_for || spec.own_server(site).is_some() {
                 Ok(spec)
             } else {
                 Err(spec.source.absent("describes another domain's API"))

@@ -4,6 +4,7 @@ use ars_registry::Archetype;
 use futures_util::future::join_all;
 use url::Url;
 
+use crate::parse::challenge;
 use crate::site::with_path;
 use super::Scan;
 use super::reply::Doc;
@@ -36,7 +37,10 @@ pub(super) async fn signs(scan: &Scan) -> Found<Signs> {
         any_object(scan, "/.well-known/ap2", 2_000),
         scan.send(Ask::get(scan.site().at(PAYMENT_PATH), TIMEOUT_MS).live()),
     );
-    let payment_required = payment_required.telling().and_then(only_402).map(|doc| doc.source);
+    let payment_required = payment_required.telling().and_then(only_402).map(|doc| {
+        let challenges = challenge::parse(&doc.answer.head.header("www-authenticate").unwrap_or_default());
+        (doc.source, challenges.iter().any(|it| it.scheme == "payment"))
+    });
     Ok(Signs { checkout, delegation, ucp, ap2, payment_required })
 }
 

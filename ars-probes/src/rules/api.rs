@@ -32,17 +32,24 @@ pub(super) fn sdk(seen: &Evidence) -> Judgement {
     Ok(Verdict::new(Status::Warn, message).unless(doubt.as_ref()))
 }
 
-pub(super) fn graphql(seen: &Evidence) -> Judgement {
-    let judge = |(source, answer): &(Citation, GraphQl)| match answer {
+fn introspection((source, answer): &(Citation, GraphQl)) -> Verdict {
+    match answer {
         GraphQl::QueryType => source.pass("gave the schema's query type"),
         GraphQl::SchemaFile => source.pass("gave a schema with a query root"),
         GraphQl::RefusedIntrospection => source.warn("gave an error that refuses introspection"),
-    };
+    }
+}
+
+pub(super) fn graphql_by_post(seen: &Evidence) -> Judgement {
+    Ok(introspection(seen.graphql_post().or_na()?))
+}
+
+pub(super) fn graphql(seen: &Evidence) -> Judgement {
     let attempts = seen.graphql();
     let first = Miss::first_of(attempts.iter().map(Result::as_ref));
     let first = first.map_err(Miss::undecided_if_faulty).or_na()?;
     let troubled = attempts.iter().find_map(|attempt| attempt.as_ref().err()?.if_troubled());
-    Ok(attempts.iter().flatten().map(judge).fold(judge(first), more_telling).unless(troubled))
+    Ok(attempts.iter().flatten().map(introspection).fold(introspection(first), more_telling).unless(troubled))
 }
 
 pub(super) fn grpc(seen: &Evidence) -> Judgement {

@@ -2,6 +2,7 @@
 
 use ars_registry::Status;
 
+use crate::text::count;
 use super::verdict::{Judgement, Missing, Sought, Verdict};
 use crate::evidence::Evidence;
 use crate::evidence::homepage::Served;
@@ -38,13 +39,15 @@ fn prose(page @ Page { source, summary, signs, .. }: &Page, density_is_waived: b
         return source.pass(format!("{has}, under a title"));
     }
     let status = if prose >= 300 { Status::Warn } else { Status::Fail };
-    source.verdict(status, format!("{has}: {}", faults.join(", ")))
+    let mut verdict = source.verdict(status, format!("{has}: {}", faults.join(", ")));
+    verdict.trips_cap = status == Status::Fail && summary.needs_scripts();
+    verdict
 }
 
 pub(super) fn semantics(seen: &Evidence) -> Judgement {
     let mut verdict = without_scripts(seen)?;
     if verdict.status == Status::Fail {
-        verdict.status = Status::Warn;
+        (verdict.status, verdict.trips_cap) = (Status::Warn, false);
     }
     let hierarchy = headings(seen)?;
     Ok(if verdict.status == Status::Pass && hierarchy.status != Status::Pass { hierarchy } else { verdict })
@@ -158,4 +161,14 @@ pub(super) fn policies(seen: &Evidence) -> Judgement {
         Some(clash) => source.warn(format!("states {clash}")),
         None => source.pass("has no known clash of terms; no other page was read"),
     })
+}
+
+pub(super) fn images(seen: &Evidence) -> Judgement {
+    let page = homepage(seen)?;
+    let Some(outline) = page.html().filter(|outline| outline.images > 0) else {
+        return Ok(page.source.na("has no image that is more than decoration"));
+    };
+    let (described, images) = (outline.images_with_alt, outline.images);
+    let outcome = format!("has alt on {described} of {}, and 90% is the least", count(images, "image"));
+    Ok(page.source.measured(described * 10 >= images * 9, outcome))
 }

@@ -32,6 +32,18 @@ pub(super) fn challenge(seen: &Evidence) -> Judgement {
     Ok(source.pass("gave the page with no bot challenge"))
 }
 
+pub(super) fn status_unless_blocked(seen: &Evidence) -> Judgement {
+    let served = seen.homepage().served.as_ref().or_skip()?;
+    if served.is_blocked() { Ok(served.source.skip("was blocked")) } else { status(seen) }
+}
+
+pub(super) fn challenge_or_refusal(seen: &Evidence) -> Judgement {
+    match seen.homepage().served.as_ref().or_skip()? {
+        served if served.challenge.is_none() && served.is_blocked() => Ok(served.source.fail("was refused (403)")),
+        _ => challenge(seen),
+    }
+}
+
 /// Passes on any value of the header.
 pub(super) fn any(seen: &Evidence, name: &str) -> Judgement {
     let Served { source, head, .. } = seen.homepage().served_page().or_skip()?;

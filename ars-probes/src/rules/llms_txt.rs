@@ -1,6 +1,7 @@
 //! llms.txt, its links, and llms-full.txt.
 
 use ars_registry::Status;
+use url::Url;
 
 use super::content::homepage;
 use super::links;
@@ -9,6 +10,11 @@ use crate::evidence::Evidence;
 
 pub(super) fn existence(seen: &Evidence) -> Judgement {
     Ok(seen.llms_txt().or_warn()?.source.pass("gave a text file"))
+}
+
+pub(super) fn optional(seen: &Evidence) -> Judgement {
+    seen.llms_txt().or_na()?;
+    existence(seen)
 }
 
 pub(super) fn format(seen: &Evidence) -> Judgement {
@@ -41,6 +47,14 @@ pub(super) fn mentioned(seen: &Evidence) -> Judgement {
     seen.llms_txt().or_na()?;
     let page = homepage(seen)?;
     Ok(page.source.wants(page.signs.mentions_llms_txt, "a mention of llms.txt", Status::Warn))
+}
+
+pub(super) fn linked(seen: &Evidence) -> Judgement {
+    seen.llms_txt().or_na()?;
+    let page = homepage(seen)?;
+    let is_it = |url: &Url| seen.site.owns(url) && url.path().to_ascii_lowercase().ends_with("/llms.txt");
+    let is_linked = page.links(seen.site, |_| true).iter().any(is_it);
+    Ok(page.source.wants(is_linked, "a link to its llms.txt", Status::Warn))
 }
 
 pub(super) fn full_text(seen: &Evidence) -> Judgement {

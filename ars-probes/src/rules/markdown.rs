@@ -4,7 +4,10 @@ use ars_registry::Status;
 
 use super::content::homepage;
 use super::verdict::{Judgement, Sought};
-use crate::evidence::Evidence;
+use crate::evidence::page::Alternate;
+use crate::evidence::{Evidence, Found};
+
+pub(super) const RAGGED_ROW: &str = "has a table row with more or fewer cells than its header";
 
 pub(super) fn negotiation(seen: &Evidence) -> Judgement {
     Ok(seen.markdown().negotiated.as_ref().or_warn()?.source.pass("gave Markdown"))
@@ -26,5 +29,22 @@ pub(super) fn parity(seen: &Evidence) -> Judgement {
         (true, _) => markdown.source.pass("has fenced code"),
         (false, true) => markdown.source.warn("has no fenced code, though the HTML page has code"),
         (false, false) => markdown.source.pass("has no fenced code, and the HTML page has no code"),
+    })
+}
+
+pub(super) fn alternate(seen: &Evidence, followed: &Found<Alternate>) -> Judgement {
+    Ok(match followed.or_skip()? {
+        Some(target) => target.or_warn()?.pass("gave the Markdown that the homepage points to"),
+        None => homepage(seen)?.source.na("declares no alternate of the type text/markdown"),
+    })
+}
+
+pub(super) fn tables(seen: &Evidence) -> Judgement {
+    let page = seen.markdown().best().or_na()?;
+    let tables = page.markdown().filter(|outline| outline.tables > 0);
+    Ok(match tables.map(|outline| outline.ragged_row) {
+        Some(Some(line)) => page.source.warn(RAGGED_ROW).at(format!("line {line}")),
+        Some(None) => page.source.pass("has tables, and no ragged row"),
+        None => page.source.na("has no table"),
     })
 }

@@ -119,3 +119,11 @@ pub(super) fn sandbox(seen: &Evidence) -> Judgement {
     let thing = "a sandbox among its servers, on a real and public host";
     Ok(source.wants(spec.sandbox(seen.site).is_some(), thing, Status::Warn).at("/servers"))
 }
+
+pub(super) fn bulk_by_any_sign(seen: &Evidence) -> Judgement {
+    wants_operation(seen, |facts| &facts.bulk_by_any_sign, "an operation named batch or bulk")
+}
+
+pub(super) fn sandbox_by_name(seen: &Evidence) -> Judgement {
+    wants(seen, |facts| facts.mentions_sandbox, "a server that is called a sandbox")
+}

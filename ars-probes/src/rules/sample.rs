@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ars_registry::Status;
 
 use super::links;
+use super::markdown::RAGGED_ROW;
 use super::verdict::{Judgement, Missing, Sought, Verdict};
 use crate::evidence::links::{LinkCheck, Pagination, RelativeLinks};
 use crate::evidence::page::Page;
@@ -50,7 +51,7 @@ pub(super) fn tables(seen: &Evidence) -> Judgement {
     Ok(match (ragged, sample.markdown().map(|(_, outline)| outline.tables).sum()) {
         (Some((page, line)), _) => page
             .source
-            .warn("has a table row with more or fewer cells than its header")
+            .warn(RAGGED_ROW)
             .at(format!("line {line}")),
         (None, 0) => sample.lacks("Markdown with a table"),
         (None, tables) => {

@@ -12,6 +12,10 @@ pub(super) fn left_out(_: &Evidence) -> Judgement {
     unasked(Status::Na, LEFT_OUT)
 }
 
+pub(super) fn unverified(_: &Evidence) -> Judgement {
+    unasked(Status::Skip, LEFT_OUT)
+}
+
 pub(super) fn chatgpt_app(_: &Evidence) -> Judgement {
     unasked(Status::Na, NO_DIRECTORY_API)
 }

@@ -20,6 +20,7 @@ pub(crate) struct Verdict {
     message: String,
     locations: Vec<Location>,
     timed_out: bool,
+    pub(super) trips_cap: bool,
     trouble: Option<&'static str>,
 }
 
@@ -30,7 +31,7 @@ impl Verdict {
     /// A verdict that no one answer stands behind.
     pub(super) fn new(status: Status, message: impl AsRef<str>) -> Self {
         let message = clip(message.as_ref(), MESSAGE_CHARS);
-        Self { status, message, locations: Vec::new(), timed_out: false, trouble: None }
+        Self { status, message, locations: Vec::new(), timed_out: false, trips_cap: false, trouble: None }
     }
 
     /// Names the header, line or JSON pointer in the last location's answer.
@@ -68,13 +69,14 @@ impl Verdict {
     }
 
     pub(super) fn of(self, check: CheckId) -> Finding {
-        let Self { status, message, locations, timed_out, trouble } = self;
+        let Self { status, message, locations, timed_out, trips_cap, trouble } = self;
         Finding {
             check,
             status,
             message,
             locations,
             timed_out,
+            trips_cap,
             trouble: trouble.map(str::to_owned),
         }
     }

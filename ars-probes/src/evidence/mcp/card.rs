@@ -1,5 +1,9 @@
 //! Cards, which say where an MCP server is.
 
+use url::Url;
+
+use crate::evidence::Citation;
+use crate::evidence::catalogs::has_words;
 use crate::parse::json::Json;
 
 const MOST_ENDPOINTS: usize = 4;
@@ -40,4 +44,35 @@ fn endpoints(entry: Json<'_>) -> impl Iterator<Item = (bool, String)> {
     let [kind, transport, urls @ ..] = entry.fields(["type", "transport", "url", "endpoint", "serverUrl"]);
     let is_sse = kind.is("sse") || transport.is("sse") || transport.get("type").is("sse");
     urls.into_iter().filter_map(Json::filled_text).map(move |url| (is_sse, url.into_owned()))
+}
+
+pub(crate) const CARD_TYPE: &str = "application/mcp-server-card+json";
+
+/// A Server Card, as MCP's own extension defines it.
+#[derive(Clone)]
+pub(crate) struct ServerCard {
+    pub(crate) source: Citation,
+    pub(crate) is_valid: bool,
+    /// Whether it is at the path that drafts of the extension had.
+    pub(crate) is_at_old_path: bool,
+    /// The URLs of its remotes, but for those of the legacy transport.
+    pub(crate) remotes: Vec<String>,
+    /// What those are relative to.
+    pub(crate) base: Url,
+}
+
+impl ServerCard {
+    pub(crate) fn read(source: Citation, base: Url, card: Json<'_>) -> Self {
+        let [schema, remotes, texts @ ..] = card.fields(["$schema", "remotes", "name", "version", "description"]);
+        let names_schema = schema.text().is_some_and(|it| it.to_ascii_lowercase().contains("server-card"));
+        let remotes = remotes.items().filter(|remote| !remote.get("type").is("sse"));
+        let remotes = remotes.filter_map(|remote| remote.get("url").filled_text()).take(MOST_ENDPOINTS);
+        Self {
+            source,
+            is_valid: names_schema && texts.into_iter().all(has_words),
+            is_at_old_path: false,
+            remotes: remotes.map(String::from).collect(),
+            base,
+        }
+    }
 }

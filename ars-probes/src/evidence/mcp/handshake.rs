@@ -8,6 +8,10 @@ use crate::parse::json::Json;
 use crate::text::clip;
 
 pub(crate) const MODERN_VERSION: &str = "2026-07-28";
+pub(crate) const SKILLS_EXTENSION: &str = "io.modelcontextprotocol/skills";
+const MOST_EXTENSIONS: usize = 50;
+/// Errors that only a server of the modern revision gives.
+const MODERN_ERRORS: [i64; 2] = [-32020, -32021];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Capability {
@@ -33,6 +37,7 @@ impl Capability {
 pub(crate) struct Greeting {
     pub(crate) version: Option<String>,
     pub(crate) capabilities: Vec<Capability>,
+    pub(crate) extensions: Vec<String>,
 }
 
 impl Greeting {
@@ -51,7 +56,9 @@ impl Greeting {
 
     fn new(version: Json<'_>, declared: Json<'_>) -> Self {
         let is_declared = |capability: &Capability| declared.get(capability.name()).is_set();
+        let extensions = declared.get("extensions").members().into_iter().filter(|(_, it)| it.is_set());
         Self {
+            extensions: extensions.take(MOST_EXTENSIONS).map(|(name, _)| clip(&name, 80)).collect(),
             version: version.filled_text().map(|version| clip(&version, 40)),
             capabilities: Capability::ALL.into_iter().filter(is_declared).collect(),
         }
@@ -86,6 +93,18 @@ impl Opening {
         let mut greetings =
             self.discovery.iter().chain(&self.new_style).flat_map(|step| &step.outcome);
         greetings.any(|greeting| greeting.version.as_deref() == Some(MODERN_VERSION))
+    }
+
+    /// `server/discover`, if it showed the modern revision.
+    pub(crate) fn modern_discovery(&self) -> Option<&Step<Greeting>> {
+        self.discovery.as_ref().filter(|step| {
+            let code = step.error.as_ref().and_then(|error| error.code);
+            step.outcome.is_ok() || code.is_some_and(|code| MODERN_ERRORS.contains(&code))
+        })
+    }
+
+    pub(crate) fn extensions(&self) -> impl Iterator<Item = &str> {
+        self.accepted().flat_map(|(_, greeting)| &greeting.extensions).map(String::as_str)
     }
 
     /// The handshakes that were neither accepted nor turned down.

@@ -9,11 +9,11 @@ mod view;
 
 use url::Url;
 
-pub(crate) use self::card::Pointer;
-pub(crate) use self::handshake::{Capability, Greeting, MODERN_VERSION, Opening};
+pub(crate) use self::card::{CARD_TYPE, Pointer, ServerCard};
+pub(crate) use self::handshake::{Capability, Greeting, MODERN_VERSION, Opening, SKILLS_EXTENSION};
 pub(crate) use self::outcome::{Kind as OutcomeKind, ToolOutcome};
 pub(crate) use self::step::{RpcError, Step};
-pub(crate) use self::tools::{Listing, Tool};
+pub(crate) use self::tools::{Listing, Menu, Tool};
 pub(crate) use self::view::{Csp, VIEW_TYPE, View};
 use super::{Citation, Found, Miss};
 use crate::parse::challenge::{self, Challenge};

@@ -11,6 +11,8 @@ pub(crate) struct Step<T> {
     pub(crate) status: Option<u16>,
     /// A 401 or 403 that only an MCP server would give.
     pub(crate) is_refusal: bool,
+    /// Any answer that a server which is known to be one gives for want of credentials.
+    pub(crate) is_gated: bool,
     /// A JSON-RPC result or error.
     pub(crate) is_rpc: bool,
     pub(crate) error: Option<RpcError>,
@@ -40,7 +42,7 @@ impl RpcError {
 
 impl<T> Step<T> {
     pub(crate) fn is_gated(&self) -> bool {
-        self.status == Some(401) || self.is_refusal
+        self.is_gated
     }
 
     /// The same step without what was read.
@@ -49,6 +51,7 @@ impl<T> Step<T> {
             source: self.source.clone(),
             status: self.status,
             is_refusal: self.is_refusal,
+            is_gated: self.is_gated,
             is_rpc: self.is_rpc,
             error: self.error.clone(),
             challenge: self.challenge.clone(),

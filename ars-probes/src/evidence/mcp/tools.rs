@@ -12,6 +12,8 @@ const KEPT_ARGUMENTS: usize = 20;
 pub(crate) struct Tool {
     pub(crate) name: String,
     pub(crate) is_strict: bool,
+    /// Whether its schema names a dialect before 2020-12.
+    pub(crate) has_old_dialect: bool,
     pub(crate) is_read_only: bool,
     pub(crate) has_destructive_hint: bool,
     /// Read-only, and in no way in need of arguments.
@@ -22,7 +24,16 @@ pub(crate) struct Tool {
     pub(crate) view: Option<String>,
 }
 
+/// The size of one page of tools.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Menu {
+    pub(crate) tools: usize,
+    pub(crate) tokens: usize,
+}
+
 pub(crate) struct Listing {
+    /// That of the first page.
+    pub(crate) menu: Menu,
     /// Each request for a page, of which there is at least one.
     pub(crate) pages: Vec<Step<()>>,
     /// Each name once.
@@ -32,20 +43,19 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub(crate) fn new(pages: Vec<Step<()>>, listed: Vec<Tool>, goes_on: bool) -> Self {
-        Self { pages, tools: each_name_once(listed), goes_on }
+    pub(crate) fn new(pages: Vec<Step<()>>, listed: Vec<Tool>, menu: Menu, goes_on: bool) -> Self {
+        Self { menu, pages, tools: each_name_once(listed), goes_on }
     }
 
-    /// The tools of one page, and the cursor of the next.
-    pub(crate) fn read_page(message: Json<'_>) -> Option<(Vec<Tool>, Option<String>)> {
+    /// The tools of one page, its size, and the cursor of the next.
+    pub(crate) fn read_page(message: Json<'_>) -> Option<(Vec<Tool>, Menu, Option<String>)> {
         let page = [message.get("result"), message]
             .into_iter()
             .map(|page| page.fields(["tools", "nextCursor"]));
         let [tools, cursor] = page.into_iter().find(|[tools, _]| tools.is_list())?;
-        Some((
-            tools.items().filter_map(Tool::read).collect(),
-            cursor.filled_text().map(String::from),
-        ))
+        let named: Vec<_> = tools.items().filter_map(Tool::read).collect();
+        let menu = Menu { tools: named.len(), tokens: (compact_chars(tools.raw()) + 2) / 4 };
+        Some((named, menu, cursor.filled_text().map(String::from)))
     }
 
     /// Why the server may have more tools than were read.
@@ -59,6 +69,20 @@ impl Listing {
     pub(crate) fn first_page(&self) -> &Step<()> {
         &self.pages[0]
     }
+}
+
+/// The length of valid JSON with no white space between its tokens, and no `\u` escapes.
+fn compact_chars(json: &str) -> usize {
+    let (mut chars, mut length, mut in_text) = (json.chars(), 0, false);
+    while let Some(c) = chars.next() {
+        in_text ^= c == '"';
+        length += match c {
+            '\\' if chars.next() == Some('u') => chars.nth(3).map_or(0, |_| 1),
+            '\\' => 2,
+            _ => usize::from(in_text || !c.is_whitespace()),
+        };
+    }
+    length
 }
 
 /// The first entry of each name. A call goes by name, so it is safe only if all its entries are.
@@ -87,6 +111,7 @@ impl Tool {
         Some(Self {
             name: name.filled_text()?.into_owned(),
             is_strict: is_strict(schema),
+            has_old_dialect: schema.get("$schema").text().is_some_and(|it| it.contains("draft-0") || it.contains("2019-09")),
             is_read_only: read_only.is_true(),
             has_destructive_hint: destructive.boolean().is_some(),
             is_safe: read_only.is_true() && needs_no_arguments(schema),
@@ -149,6 +174,11 @@ mod tests {
         }
         assert!(!tool(r#""annotations":{"readOnlyHint":"true"}"#).is_safe);
         assert!(!tool(r#""readOnlyHint":true"#).is_safe);
+    }
+
+    #[test]
+    fn a_menu_is_measured_as_compact_json() {
+        assert_eq!(compact_chars("[ {\"a \\\" \\u00e9\" :\n 1} ]"), r#"[{"a \" é":1}]"#.chars().count());
     }
 
     #[test]

@@ -46,6 +46,10 @@ pub(crate) struct Facts {
     pub(crate) searching: First,
     pub(crate) cursor_paged: First,
     pub(crate) bulk: First,
+    /// With `batch` or `bulk` between separators in its path, or anywhere in its id.
+    pub(crate) bulk_by_any_sign: First,
+    /// Whether a server's URL or description has a word for a sandbox, whatever its host.
+    pub(crate) mentions_sandbox: bool,
     /// The first GET that needs nothing but query parameters: its path, and their names.
     pub(crate) demanding_get: Option<(String, Vec<String>)>,
     pub(crate) payments: PaymentFacts,
@@ -108,6 +112,7 @@ impl Facts {
             version: clip(&openapi.or(swagger).scalar().unwrap_or_default(), 20),
             servers: listed,
             has_versioned_base,
+            mentions_sandbox: servers::mention_sandbox(servers),
             has_webhooks: webhooks.is_filled() || x_webhooks.is_set(),
             texts: Texts::read(root),
             ..Self::default()
@@ -174,6 +179,11 @@ impl Facts {
         );
         note(&mut self.cursor_paged, has_query(&CURSOR_PARAMETERS));
         note(&mut self.bulk, is_bulk(path) || is_bulk(id));
+        note(
+            &mut self.bulk_by_any_sign,
+            lower_case.split(['/', '_', '.', '-']).any(|part| part == "batch" || part == "bulk")
+                || pattern!(r"(?i-u)batch|bulk").is_match(id),
+        );
     }
 
     /// Notes the operations that a scan may try, and those of payment protocols.

@@ -37,13 +37,13 @@ impl Spec {
 /// Whether the document has a path, and what it says.
 type Reading = Found<(bool, Found<Facts>)>;
 
-fn read_json(root: Json<'_>, source: &Citation, was_yaml: bool) -> Reading {
+fn read_json(root: Json<'_>, source: &Citation, must_be_whole: bool) -> Reading {
     let [openapi, swagger, info, paths, webhooks] =
         root.fields(["openapi", "swagger", "info", "paths", "webhooks"]);
     if !openapi.or(swagger).is_set() {
         return Err(source.malformed("gave a document with no openapi or swagger version"));
     }
-    if was_yaml && !(info.is_set() && paths.or(webhooks).is_set()) {
+    if must_be_whole && !(info.is_set() && paths.or(webhooks).is_set()) {
         return Err(source.malformed("gave YAML that lacks info, or both paths and webhooks"));
     }
     let facts = Facts::read(root)
@@ -66,10 +66,10 @@ fn read_yaml(text: &str, source: &Citation, wanted: OpenapiYaml) -> Reading {
     let json = if wanted != OpenapiYaml::Unread {
         yaml::to_json(text).map_err(|fault| format!("gave YAML that cannot be read: {fault}"))
     } else {
-        Err("gave YAML, which this rubric does not read, but --rubric extended does".to_owned())
+        Err("gave YAML, which this rubric does not read, but the others do".to_owned())
     };
     match json {
-        Ok(json) => read_json(Json::parse(&json).unwrap_or_default(), source, true),
+        Ok(json) => read_json(Json::parse(&json).unwrap_or_default(), source, wanted == OpenapiYaml::WholeDocument),
         Err(why) => {
             Ok((pattern!(r#"(?mR)^[ \t]+["']?/"#).is_match(text), Err(source.unverified(why))))
         }

@@ -5,7 +5,7 @@ use url::Url;
 use super::Spec;
 use crate::parse::json::Json;
 use crate::site::{Site, folder_of, policy, with_path};
-use crate::text::{is_one_of, words};
+use crate::text::{has_word, is_one_of, words};
 
 const MAX_SERVERS: usize = 100;
 const MAX_VARIABLES: usize = 10;
@@ -60,6 +60,12 @@ fn read_server(server: Json<'_>) -> Option<Server> {
     let is_sandbox =
         says_sandbox(&sandbox_url) || description.text().is_some_and(|text| says_sandbox(&text));
     Some(Server { url, sandbox_url: is_sandbox.then_some(sandbox_url) })
+}
+
+pub(super) fn mention_sandbox(servers: Json<'_>) -> bool {
+    let texts = servers.items().flat_map(|it| it.fields(["url", "description"])).filter_map(Json::text);
+    let mut texts = texts.map(|text| text.to_ascii_lowercase());
+    texts.any(|text| SANDBOX_WORDS.iter().any(|word| has_word(&text, word)))
 }
 
 fn says_sandbox(text: &str) -> bool {

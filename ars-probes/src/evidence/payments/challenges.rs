@@ -75,13 +75,22 @@ fn is_mpp_challenge(challenge: &Challenge) -> bool {
 
 /// Whether an operation's `x-payment-info` is a valid offer, or lists one.
 pub(crate) fn is_mpp_offer(info: &str) -> bool {
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    offers(info).map(|offer| offer.get("amount")).any(|amount| {
+        amount.raw() == "null" || amount.filled_text().is_some_and(|text| is_number(&text))
+    })
+}
+
+/// As [`is_mpp_offer`], with or without an amount.
+pub(crate) fn names_a_method(info: &str) -> bool {
+    offers(info).next().is_some()
+}
+
+fn offers(info: &str) -> impl Iterator<Item = Json<'_>> {
     let info = Json::parse(info).unwrap_or_default();
-    info.get("offers").items().chain([info]).any(|offer| {
-        let [intent, amount] = offer.fields(["intent", "amount"]);
-        let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        (intent.is("charge") || intent.is("session"))
-            && has_texts(offer, ["method"])
-            && (amount.raw() == "null" || amount.filled_text().is_some_and(|text| is_number(&text)))
+    info.get("offers").items().chain([info]).filter(|offer| {
+        let intent = offer.get("intent");
+        (intent.is("charge") || intent.is("session")) && has_texts(*offer, ["method"])
     })
 }
 

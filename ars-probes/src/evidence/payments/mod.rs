@@ -14,7 +14,8 @@ pub(crate) struct Signs {
     pub(crate) delegation: Found<(Citation, u16)>,
     pub(crate) ucp: Found<Citation>,
     pub(crate) ap2: Found<Citation>,
-    pub(crate) payment_required: Found<Citation>,
+    /// The 402 of the usual path, and whether it has a `Payment` challenge.
+    pub(crate) payment_required: Found<(Citation, bool)>,
 }
 
 /// A valid well-known document, and the names of what it offers.

@@ -7,10 +7,11 @@ use crate::OptIn;
 use crate::client::Ask;
 use crate::evidence::api::GraphQl;
 use crate::evidence::{Citation, Found};
-use crate::gather::Scan;
+use crate::gather::{Scan, first_in};
 use crate::parse::json::Json;
 use crate::text::pattern;
 
+const PATHS: [&str; 2] = ["/graphql", "/api/graphql"];
 const QUERY: &str = "{__schema{queryType{name}}}";
 const MEDIA_TYPES: &str = "application/graphql-response+json, application/json";
 const TIMEOUT_MS: u64 = 3_000;
@@ -26,7 +27,7 @@ enum Response {
 type Attempt = Found<(Citation, GraphQl)>;
 
 pub(crate) async fn search(scan: &Scan) -> Vec<Attempt> {
-    let endpoints = ["/graphql", "/api/graphql"].map(|path| endpoint(scan, path));
+    let endpoints = PATHS.map(|path| endpoint(scan, path));
     let (mut attempts, file) = tokio::join!(join_all(endpoints), schema_file(scan));
     attempts.push(file);
     attempts
@@ -93,5 +94,25 @@ async fn schema_file(scan: &Scan) -> Attempt {
         Ok((doc.source, GraphQl::SchemaFile))
     } else {
         Err(doc.source.malformed("gave no schema with a query root"))
+    }
+}
+
+/// The first verdict on a POST of the introspection query.
+pub(crate) async fn post(scan: &Scan) -> Attempt {
+    first_in(PATHS.map(|path| post_to(scan, path)).into(), 1).await
+}
+
+async fn post_to(scan: &Scan, path: &str) -> Attempt {
+    let body = json!({"query": "{ __schema { queryType { name } } }"}).to_string();
+    let ask = Ask::post(scan.site().at(path), TIMEOUT_MS, "application/json", body);
+    let reply = scan.send_plain(ask.accept(MEDIA_TYPES).cap(100_000).named("introspection")).await;
+    let doc = reply.whole(reply.any()?)?;
+    let (source, status) = (doc.source.clone(), doc.answer.status());
+    match (status, doc.read_json(read).await.unwrap_or(Response::Foreign)) {
+        (404 | 405, _) => Err(doc.unwanted_status()),
+        (_, Response::Foreign) => Err(source.absent(format!("gave {status} with no GraphQL answer"))),
+        (_, Response::Schema) => Ok((source, GraphQl::QueryType)),
+        (401 | 403, Response::OtherErrors) => Err(source.unverified(format!("gave {status} before it read the query"))),
+        (_, Response::Refusal | Response::OtherErrors) => Ok((source, GraphQl::RefusedIntrospection)),
     }
 }

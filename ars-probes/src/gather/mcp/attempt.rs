@@ -62,8 +62,18 @@ impl<'a> Attempts<'a> {
         Tried { miss: tried.miss.map(|it| if is_own { it } else { it.absent_if_faulty() }), ..tried }
     }
 
+    pub(super) async fn catalog_card(&self) -> Tried {
+        match self.scan.catalog_card().await {
+            Ok(card) => {
+                let urls = card.remotes.iter().filter_map(|it| self.scan.site().resolve(&card.base, it));
+                self.follow(card.source.clone(), None, urls.collect()).await
+            }
+            Err(miss) => Tried { miss: miss.if_troubled().cloned(), ..Tried::default() },
+        }
+    }
+
     /// A card is a pointer, and no server.
-    pub(super) async fn follow(&self, card: Citation, tools: Option<usize>, urls: Vec<Url>) -> Tried {
+    async fn follow(&self, card: Citation, tools: Option<usize>, urls: Vec<Url>) -> Tried {
         let knocks = join_all(urls.iter().map(|url| self.knock(url, false))).await;
         let (mut hits, mut misses) = (Vec::new(), Vec::new());
         for (tried, reply) in knocks.into_iter().flatten() {

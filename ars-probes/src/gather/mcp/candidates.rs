@@ -6,7 +6,7 @@ use crate::client::Ask;
 use crate::evidence::links::first_distinct;
 use crate::site::{Site, folder_of, with_path};
 
-const CARD: &str = "/.well-known/mcp/server-card.json";
+pub(super) const CARD: &str = "/.well-known/mcp/server-card.json";
 const ON_ORIGIN: [&str; 14] = [
     "/mcp",
     "/api/mcp",

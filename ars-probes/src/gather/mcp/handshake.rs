@@ -1,5 +1,6 @@
 //! Opens a conversation: the legacy `initialize`, `server/discover`, then a new-style `initialize`.
 
+use ars_registry::fetching::McpHandshake;
 use serde_json::json;
 use url::Url;
 
@@ -16,8 +17,7 @@ const NEWEST_LEGACY_VERSION: &str = "2025-11-25";
 /// `legacy` is the answer that the search has from this endpoint.
 pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Step<Greeting>) -> Opening {
     let discovery = if legacy.is_gated() { None } else { Some(discover(scan, &endpoint).await) };
-    let is_undecided =
-        discovery.as_ref().is_some_and(|step| !step.is_gated() && step.outcome.is_err());
+    let is_undecided = scan.fetching().mcp_handshake == McpHandshake::OldestFirst && discovery.as_ref().is_some_and(|step| !step.is_gated() && step.outcome.is_err());
     let new_style =
         if is_undecided { Some(initialize_new_style(scan, &endpoint).await) } else { None };
     Opening { endpoint, legacy, discovery, new_style }
@@ -40,11 +40,16 @@ pub(super) async fn initialize_legacy(
             Message { id: Some(id::LEGACY_INITIALIZE), method: "initialize", params, timeout_ms };
         exchange(scan, adjust(Channel::Bare.ask(scan, endpoint, message)), Greeting::of_initialize)
     };
-    let step = initialize(OLDEST_VERSION).await;
-    let listed = step.error.as_ref().and_then(|error| error.other_versions.as_ref());
-    let other = listed.and_then(|listed| match &listed[..] {
-        [] => Some(NEWEST_LEGACY_VERSION),
-        _ => listed.iter().map(String::as_str).filter(|it| *it < MODERN_VERSION).max(),
+    let is_newest_first = scan.fetching().mcp_handshake == McpHandshake::NewestFirst;
+    let (first, second) = match is_newest_first {
+        true => (NEWEST_LEGACY_VERSION, OLDEST_VERSION),
+        false => (OLDEST_VERSION, NEWEST_LEGACY_VERSION),
+    };
+    let step = initialize(first).await;
+    let other = step.error.as_ref().and_then(|error| match error.other_versions.as_deref() {
+        Some([]) => Some(second),
+        Some(listed) => listed.iter().map(String::as_str).filter(|it| *it < MODERN_VERSION).max(),
+        None => is_newest_first.then_some(second),
     });
     match other.filter(|_| !step.is_gated()) {
         Some(version) => initialize(version).await,

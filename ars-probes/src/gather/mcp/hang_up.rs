@@ -12,8 +12,8 @@ use crate::gather::reply::Reply;
 use crate::lock;
 
 /// All that is gathered over a session.
-const IN_SESSION: [Need; 5] =
-    [Need::Mcp, Need::SafeCall, Need::UnknownCall, Need::IncompleteCall, Need::Views];
+const IN_SESSION: [Need; 6] =
+    [Need::Mcp, Need::SafeCall, Need::UnknownCall, Need::IncompleteCall, Need::Views, Need::Skills];
 
 /// Each session's endpoint and id, and whether it is still open.
 #[derive(Default)]

@@ -8,7 +8,9 @@ pub(super) mod hang_up;
 mod ranking;
 mod rpc;
 mod search;
+pub(super) mod server_card;
 mod session;
+pub(super) mod skills;
 pub(super) mod views;
 
 use self::attempt::Attempts;

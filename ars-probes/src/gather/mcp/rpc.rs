@@ -1,5 +1,6 @@
 //! JSON-RPC over Streamable HTTP: how a message is sent in each era, and how its answer is read.
 
+use ars_registry::fetching::McpHandshake;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use url::Url;
@@ -26,6 +27,7 @@ pub(super) mod id {
     pub(crate) const SAFE_CALL: u32 = 4;
     pub(crate) const CANARY_CALL: u32 = 5;
     pub(crate) const INCOMPLETE_CALL: u32 = 6;
+    pub(crate) const SKILLS: u32 = 7;
     pub(crate) const FIRST_PAGE: u32 = 10;
     pub(crate) const FIRST_VIEW: u32 = 20;
 }
@@ -149,7 +151,11 @@ pub(super) async fn step_of<T: Send + 'static>(
         .as_deref()
         .is_some_and(|header| resource_metadata(&challenge::parse(header)).next().is_some());
     let is_refusal = matches!(status, Some(401 | 403)) && (is_envelope || names_metadata);
-    Step { source, status, is_refusal, is_rpc, error, challenge, session, outcome }
+    let is_challenge = scan.fetching().mcp_handshake == McpHandshake::NewestFirst
+        && status == Some(403)
+        && challenge.is_some();
+    let is_gated = is_refusal || is_challenge || status == Some(401);
+    Step { source, status, is_refusal, is_gated, is_rpc, error, challenge, session, outcome }
 }
 
 struct Reading<T> {

@@ -27,7 +27,11 @@ pub(super) async fn search<'a>(
 ) -> (Hits, impl Future<Output = ()>) {
     let mut by_host = BTreeMap::<_, Vec<_>>::new();
     let mut tried = Vec::new();
-    for (place, url) in candidates::list(scan.site()).into_iter().enumerate() {
+    if scan.fetching().follows_catalog_card {
+        tried.push(None);
+        by_host.insert(String::new(), vec![async { (0, attempts.catalog_card().await) }.boxed()]);
+    }
+    for (place, url) in (tried.len()..).zip(candidates::list(scan.site())) {
         tried.push(None);
         let host = url.host_str().unwrap_or_default().to_owned();
         let attempt = async move { (place, attempts.guess(url).await) };

@@ -30,6 +30,7 @@ pub(super) async fn held(scan: &Scan) -> Found<&Session> {
 async fn list_tools(scan: &Scan, endpoint: &Url, channel: &Channel) -> Listing {
     let (mut pages, mut tools) = (Vec::new(), Vec::new());
     let (mut cursor, mut cursors) = (None, HashSet::new());
+    let mut first_menu = None;
     for page in 0..MAX_PAGES {
         let params =
             cursor.take().map_or_else(|| json!({}), |cursor: String| json!({"cursor": cursor}));
@@ -37,12 +38,13 @@ async fn list_tools(scan: &Scan, endpoint: &Url, channel: &Channel) -> Listing {
         let message = Message { id, method, params, timeout_ms: USUAL_TIMEOUT_MS };
         let step = exchange(scan, channel.ask(scan, endpoint, message), Listing::read_page).await;
         pages.push(step.bare());
-        let (listed, next) = step.outcome.unwrap_or_default();
+        let (listed, menu, next) = step.outcome.unwrap_or_default();
+        first_menu.get_or_insert(menu);
         tools.extend(listed);
         cursor = next.filter(|next| cursors.insert(next.clone()));
         if cursor.is_none() {
             break;
         }
     }
-    Listing::new(pages, tools, cursor.is_some())
+    Listing::new(pages, tools, first_menu.unwrap_or_default(), cursor.is_some())
 }

@@ -2,6 +2,7 @@
 
 use ars_registry::Status;
 
+use super::tools::live;
 use super::{csp, found};
 use crate::evidence::mcp::View;
 use crate::evidence::{Citation, Evidence};
@@ -45,4 +46,27 @@ fn worst_view(seen: &Evidence, judge: fn(&Citation, &View) -> Verdict) -> Judgem
     });
     let worst = verdicts.min_by_key(|it| (it.status != Status::Warn, it.status != Status::Skip));
     Ok(worst.unwrap_or(without_views))
+}
+
+pub(crate) fn live_tool_has_view(seen: &Evidence) -> Judgement {
+    live(seen)?;
+    has_view(seen)
+}
+
+pub(crate) fn any_document(seen: &Evidence) -> Judgement {
+    first_item(seen, |source, view| {
+        let thing = "a text or blob of the type text/html;profile=mcp-app";
+        source.wants(view.has_view_type && !view.is_blank, thing, Status::Warn)
+    })
+}
+
+pub(crate) fn any_csp(seen: &Evidence) -> Judgement {
+    first_item(seen, |source, view| source.wants(view.has_csp_list, "a list of origins in _meta.ui.csp", Status::Warn))
+}
+
+fn first_item(seen: &Evidence, judge: fn(&Citation, &View) -> Verdict) -> Judgement {
+    live(seen)?;
+    let Some(step) = seen.views().first() else { return names_view(seen, Status::Na) };
+    let view = step.outcome.as_ref().or_skip()?;
+    Ok(if view.has_item { judge(&step.source, view) } else { step.source.skip("gave no contents") })
 }

@@ -1,12 +1,14 @@
 //! What an MCP server says of itself, and in which eras of the protocol.
 
+use std::collections::BTreeSet;
+
 use ars_registry::Status;
 
 use super::found;
-use crate::evidence::mcp::{Capability, Opening};
+use crate::evidence::mcp::{Capability, Opening, Server};
 use crate::evidence::{Citation, Evidence};
 use crate::rules::verdict::{Judgement, Sought, Verdict};
-use crate::text::quote;
+use crate::text::{list, quote};
 
 /// Judges the accepted handshakes. One that went unanswered might have shown more.
 fn by_handshake(seen: &Evidence, judge: impl FnOnce(&Citation, &Opening) -> Verdict) -> Judgement {
@@ -45,4 +47,40 @@ pub(crate) fn both_eras(seen: &Evidence) -> Judgement {
             }
         }
     })
+}
+
+pub(crate) fn modern(seen: &Evidence) -> Judgement {
+    match found(seen)?.session.opening.modern_discovery() {
+        Some(step) => Ok(step.source.pass("was answered by the rules of 2026-07-28")),
+        None => by_handshake(seen, |source, _| source.warn("was accepted, but server/discover was not")),
+    }
+}
+
+pub(crate) fn both_eras_by_discovery(seen: &Evidence) -> Judgement {
+    let verdict = modern(seen)?;
+    let Server { session, doubt, .. } = found(seen)?;
+    let legacy = &session.opening.legacy;
+    Ok(match (verdict.status, legacy.outcome.is_ok()) {
+        (Status::Pass, true) => legacy.source.pass("was accepted, and server/discover works too"),
+        (Status::Pass, false) => legacy.source.warn("was not accepted in its legacy form").unless(doubt.as_ref()),
+        _ => verdict,
+    })
+}
+
+pub(crate) fn skills(seen: &Evidence) -> Judgement {
+    let server = found(seen)?;
+    let (source, opening) = server.opened().or_skip()?;
+    let names: BTreeSet<_> = opening.extensions().collect();
+    let declared = if names.is_empty() { "none".to_owned() } else { list(names) };
+    let Some(step) = seen.skills() else {
+        let outcome = format!("does not declare skills; its extensions: {declared}");
+        return Ok(source.na(outcome).unless(server.doubt.as_ref()));
+    };
+    let outcome = match (&step.outcome, step.status) {
+        (Err(miss), None | Some(401 | 403)) => return Ok(miss.verdict(Status::Skip)),
+        (Err(miss), _) if miss.is_unanswered() => return Ok(miss.verdict(Status::Skip)),
+        (Err(_), _) => "gave no list of skills",
+        (Ok(()), _) => "gave a list of skills",
+    };
+    Ok(step.source.measured(step.outcome.is_ok(), format!("{outcome}; the extensions: {declared}")))
 }

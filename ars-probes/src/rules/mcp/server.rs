@@ -3,7 +3,7 @@
 use ars_registry::{Archetype, Status};
 
 use super::found;
-use crate::evidence::mcp::{HitKind, Server, SignIn, Step};
+use crate::evidence::mcp::{HitKind, Server, ServerCard, SignIn, Step};
 use crate::evidence::{Evidence, Miss};
 use crate::rules::verdict::{Judgement, Sought};
 use crate::text::list;
@@ -69,5 +69,14 @@ pub(crate) fn legacy_sse(seen: &Evidence) -> Judgement {
             .source
             .warn("found the server, and no GET there opened a legacy SSE stream")
             .unless(doubt.as_ref()),
+    })
+}
+
+pub(crate) fn card(seen: &Evidence) -> Judgement {
+    let ServerCard { source, is_valid, is_at_old_path, .. } = seen.server_card().or_na()?;
+    Ok(if *is_at_old_path {
+        source.warn("gave a card at the old path, and none is in the AI catalog or beside the endpoint")
+    } else {
+        source.wants(*is_valid, "a card with $schema, name, version and description", Status::Warn)
     })
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use ars_registry::{Archetype, CheckId, Status};
 
 use super::found;
-use crate::evidence::mcp::{Server, Tool};
+use crate::evidence::mcp::{Menu, Server, Tool};
 use crate::evidence::{Citation, Evidence, Found};
 use crate::rules::verdict::{Judgement, Missing, Sought, Verdict};
 use crate::text::{count, quote};
@@ -55,7 +55,7 @@ fn counted(server: &Server) -> Found<(&Citation, usize)> {
 }
 
 /// The live tools, of which there is at least one.
-fn live<'a>(seen: &Evidence<'a>) -> Result<(&'a Citation, &'a [Tool]), Missing> {
+pub(super) fn live<'a>(seen: &Evidence<'a>) -> Result<(&'a Citation, &'a [Tool]), Missing> {
     match found(seen)?.listed().or_skip()? {
         (source, []) => Err(Missing(source.skip("lists no tools"))),
         listed => Ok(listed),
@@ -81,4 +81,18 @@ pub(crate) fn destructive_hint(seen: &Evidence) -> Judgement {
     let (source, tools) = live(seen)?;
     let has = tools.iter().any(|tool| tool.has_destructive_hint);
     Ok(source.wants(has, "a tool with annotations.destructiveHint", Status::Warn))
+}
+
+pub(crate) fn menu_size(seen: &Evidence) -> Judgement {
+    let ((source, _), Menu { tools, tokens }) = (live(seen)?, found(seen)?.session.listing.menu);
+    let has = format!("lists {} in about {tokens} tokens on its first page", count(tools, "tool"));
+    Ok(source.measured(tools <= 40 && tokens <= 10_000, format!("{has}, and 40 and 10,000 are the most")))
+}
+
+pub(crate) fn dialect(seen: &Evidence) -> Judgement {
+    let (source, tools) = live(seen)?;
+    Ok(match tools.iter().find(|tool| tool.has_old_dialect).map(|tool| quote(&tool.name)) {
+        Some(name) => source.warn(format!("lists {name}, whose $schema is older than 2020-12")),
+        None => source.pass("lists no tool whose $schema is older than 2020-12"),
+    })
 }

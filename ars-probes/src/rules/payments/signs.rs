@@ -1,6 +1,7 @@
 //! Takes the answer at a protocol's usual path for a sign of it, as the methodology does.
 
-use crate::evidence::{Citation, Evidence, Found};
+use crate::evidence::payments::challenges::names_a_method;
+use crate::evidence::{Citation, Evidence, Found, Miss};
 use crate::rules::verdict::{Judgement, Sought};
 
 pub(crate) fn checkout(seen: &Evidence) -> Judgement {
@@ -25,6 +26,27 @@ pub(crate) fn ap2(seen: &Evidence) -> Judgement {
 }
 
 pub(crate) fn x402(seen: &Evidence) -> Judgement {
-    let source = seen.payment_signs().or_skip()?.payment_required.as_ref().or_warn()?;
+    let (source, _) = seen.payment_signs().or_skip()?.payment_required.as_ref().or_warn()?;
     Ok(source.pass("gave 402 Payment Required"))
+}
+
+pub(crate) fn x402_unless_mpp(seen: &Evidence) -> Judgement {
+    match &seen.payment_signs().or_skip()?.payment_required {
+        Ok((source, true)) => Ok(source.warn("gave 402 with a Payment challenge, which is MPP")),
+        _ => x402(seen),
+    }
+}
+
+pub(crate) fn mpp(seen: &Evidence) -> Judgement {
+    let challenged = seen.payment_signs().or_skip()?.payment_required.clone().and_then(|it| match it {
+        (source, true) => Ok(source.pass("gave 402 with a Payment challenge")),
+        (source, false) => Err(source.absent("gave 402 with no Payment challenge")),
+    });
+    let declared = seen.openapi().as_ref().map_err(Miss::clone).and_then(|spec| {
+        match spec.facts.as_ref()?.payments.payment_offers.iter().any(|it| names_a_method(it)) {
+            true => Ok(spec.source.pass("has an x-payment-info offer beside a 402")),
+            false => Err(spec.source.absent("has no x-payment-info offer beside a 402")),
+        }
+    });
+    Miss::first_of([challenged, declared]).or_warn()
 }
