@@ -48,7 +48,9 @@ impl Draft {
         match folder.owner(name)? {
             Owner::SomeoneElse => return Ok(false),
             Owner::Nobody => self.change(folder, kind, name, None, Content::Text(text)),
-            Owner::Ars(old) if old.iter().filter(not_cr).eq(text.as_bytes().iter().filter(not_cr)) => {
+            Owner::Ars(old)
+                if old.iter().filter(not_cr).eq(text.as_bytes().iter().filter(not_cr)) =>
+            {
                 self.unchanged += 1;
             }
             Owner::Ars(old) => {
@@ -85,11 +87,20 @@ impl Draft {
         let file = file.map(str::to_owned);
         match self.left.iter_mut().find(|task| task.id == id && task.message == message) {
             Some(task) => task.files.extend(file),
-            None => self.left.push(Task { id, message: message.into(), files: Vec::from_iter(file) }),
+            None => {
+                self.left.push(Task { id, message: message.into(), files: Vec::from_iter(file) })
+            }
         }
     }
 
-    fn change(&mut self, folder: &Folder, kind: Kind, name: &str, was: Option<u32>, content: Content) {
+    fn change(
+        &mut self,
+        folder: &Folder,
+        kind: Kind,
+        name: &str,
+        was: Option<u32>,
+        content: Content,
+    ) {
         let action = match (&content, was) {
             (Content::Gone, _) => Action::Remove,
             (_, Some(_)) => Action::Update,

@@ -49,7 +49,8 @@ impl Plan {
         let changed: HashSet<_> = self.site_changes().map(|change| &change.name).collect();
         let kept = self.listing.files.iter().filter(|name| !changed.contains(name));
         let files = kept.map(|name| (name, None));
-        let files: Vec<_> = files.chain(self.site_changes().map(|it| (&it.name, Some(it)))).collect();
+        let files: Vec<_> =
+            files.chain(self.site_changes().map(|it| (&it.name, Some(it)))).collect();
         let laid = parallel::map(&files, |(name, change)| {
             let (from, to) = (self.folder.path(name), copy.join(name));
             lay_file(&from, &to, *change).map_err(Error::writing(&to))
@@ -79,7 +80,9 @@ impl Plan {
 fn lay_file(from: &Path, to: &Path, change: Option<&Change>) -> io::Result<()> {
     make_parent(to)?;
     match change.map(Change::new_content).transpose()? {
-        None => fs::hard_link(from, to).or_else(|_| io::copy(&mut fs::File::open(from)?, &mut fs::File::create_new(to)?).map(drop)),
+        None => fs::hard_link(from, to).or_else(|_| {
+            io::copy(&mut fs::File::open(from)?, &mut fs::File::create_new(to)?).map(drop)
+        }),
         Some(Some(content)) => fs::File::create_new(to)?.write_all(&content),
         Some(None) => Ok(()),
     }

@@ -92,7 +92,9 @@ impl Fixer {
         }
         // A mistyped exclusion would publish what it was meant to keep out.
         if let Some(path) = self.excluded.iter().find(|path| {
-            path.is_empty() || path.split('/').any(|it| it == "..") || !self.folder.path(path).exists()
+            path.is_empty()
+                || path.split('/').any(|it| it == "..")
+                || !self.folder.path(path).exists()
         }) {
             return Err(Error::Usage(format!(
                 "cannot exclude \"{path}\", which is no file or subfolder of {shown}"
@@ -100,7 +102,8 @@ impl Fixer {
         }
         match &self.host {
             Some((host, config))
-                if is_inside(&config.path(host.config_file()), top).map_err(Error::reading(top))? =>
+                if is_inside(&config.path(host.config_file()), top)
+                    .map_err(Error::reading(top))? =>
             {
                 Err(Error::Usage(format!(
                     "{} would be served with the site; choose a config folder outside {shown}",

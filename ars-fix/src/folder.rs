@@ -94,8 +94,9 @@ impl Folder {
         let parent = path.parent().unwrap_or(&self.0);
         fs::create_dir_all(parent)?;
         // A plain new file has the usual permissions, where a temporary one is its owner's alone.
-        let mut file =
-            tempfile::Builder::new().prefix(".ars-fix-").make_in(parent, |it| File::create_new(it))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".ars-fix-")
+            .make_in(parent, |it| File::create_new(it))?;
         file.write_all(content)?;
         match permissions {
             Some(permissions) => {

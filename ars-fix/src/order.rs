@@ -73,7 +73,8 @@ pub(crate) fn editions(pages: &[Page]) -> Vec<Option<&str>> {
         for (above, folder) in folders(&page.file) {
             let original = by_file.get(format!("{above}{}", &page.file[folder.len()..]).as_str());
             let name = folder[above.len()..].trim_end_matches('/');
-            let repeats = original.is_some_and(|it| it.language != page.language || is_version(name));
+            let repeats =
+                original.is_some_and(|it| it.language != page.language || is_version(name));
             let (all, repeated) = counts.entry(folder).or_default();
             (*all, *repeated) = (*all + 1, *repeated + usize::from(repeats));
         }

@@ -18,9 +18,11 @@ pub(crate) fn map<'a, T: Sync, R: Send>(
     };
     let cores = thread::available_parallelism().map_or(1, usize::from).min(items.len());
     let mut done = thread::scope(|scope| {
-        let start = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, take_turns);
+        let start =
+            |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, take_turns);
         let threads: Vec<_> = (0..cores).flat_map(start).collect();
-        let joined = threads.into_iter().map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it)));
+        let joined =
+            threads.into_iter().map(|it| it.join().unwrap_or_else(|it| panic::resume_unwind(it)));
         joined.flatten().collect::<Vec<_>>()
     });
     // Something is left only if no thread could be started.

@@ -28,8 +28,10 @@ pub(crate) fn markdown(line: &str) -> String {
         let ends_word = next.is_none_or(|it| it == ' ');
         let is_markup = match character {
             '\\' | '`' | '*' | '[' | ']' | '<' | '~' => true,
-            '_' => !(line[..at].ends_with(char::is_alphanumeric)
-                && next.is_some_and(char::is_alphanumeric)),
+            '_' => {
+                !(line[..at].ends_with(char::is_alphanumeric)
+                    && next.is_some_and(char::is_alphanumeric))
+            }
             '&' => !ends_word,
             '#' => at == 0 || line[..at].ends_with(' '),
             '>' | '-' | '+' => at == 0,

@@ -8,7 +8,6 @@ use url::Url;
 use crate::SettingsError;
 use crate::site::policy;
 
-
 /// A header of the caller's, such as a staging site's password. One origin gets it, and no output shows it.
 #[derive(Debug, Clone)]
 pub struct Header {

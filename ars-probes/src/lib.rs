@@ -51,6 +51,8 @@ pub use ars_registry::{Archetype, CheckId, Rubric, Status};
 pub use self::error::{ScanError, SettingsError};
 pub use self::finding::{Finding, Location};
 pub use self::header::Header;
+#[doc(hidden)]
+pub use self::parse::robots::RobotsTxt;
 pub use self::probe::{Probe, Progress};
 pub use self::prober::{Observations, Prober};
 pub use self::settings::{OptIn, Service, Settings};

@@ -14,12 +14,12 @@ use crate::client::{Client, Manners};
 use crate::fetcher::Fetcher;
 use crate::fetcher::folder::{Folder, FolderFetcher};
 use crate::gather::{self, Scan};
-use crate::site::secrets::Secrets;
 use crate::inventory::Surface;
 use crate::offload::blocking;
 use crate::rules::Plan;
 use crate::settings::Checked;
 use crate::site::Site;
+use crate::site::secrets::Secrets;
 use crate::text::clip;
 use crate::{Finding, Location, Probe, Progress, ScanError, Settings, SettingsError, Target};
 

@@ -39,7 +39,8 @@ impl Scorecard {
         let troubles = seen.findings.iter().filter_map(|it| Some((it.check, it.trouble.clone()?)));
         let troubles = troubles.collect();
         let statuses = seen.findings.iter().map(|it| (it.check, it.status));
-        let tripped: Vec<_> = seen.findings.iter().filter(|it| it.trips_cap).map(|it| it.check).collect();
+        let tripped: Vec<_> =
+            seen.findings.iter().filter(|it| it.trips_cap).map(|it| it.check).collect();
         let score = Score::with_triggers(rubric, seen.archetype, statuses, &tripped);
         let results = rubric.checks().iter().zip(seen.findings);
         let results = results.map(|(check, finding)| result(check, source, finding)).collect();

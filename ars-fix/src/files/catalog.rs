@@ -29,10 +29,12 @@ pub(crate) fn plan<'a>(site: &Site<'a>, draft: &mut Draft) -> Result<Vec<&'a str
         documents.iter().for_each(|it| draft.leave("catalog-elsewhere", message, Some(it)));
         return Ok(documents);
     }
-    let mut links: Vec<_> = documents.iter().map(|it| json!({"href": site.address.of(it)})).collect();
+    let mut links: Vec<_> =
+        documents.iter().map(|it| json!({"href": site.address.of(it)})).collect();
     // JSON has no comments, and a linkset allows further members only on a link.
     links[0]["generator"] = json!([seal::BLANK]);
-    let catalog = json!({"linkset": [{"anchor": site.address.url().as_str(), "service-desc": links}]});
+    let catalog =
+        json!({"linkset": [{"anchor": site.address.url().as_str(), "service-desc": links}]});
     draft.put(Kind::ApiCatalog, NAME, format!("{catalog:#}\n"))?;
     Ok(documents)
 }
@@ -54,5 +56,6 @@ fn is_openapi(site: &Site<'_>, file: &str) -> Result<bool, Error> {
         return Ok(serde_json::from_str::<Document>(text).is_ok_and(|it| is_version(&it.openapi)));
     }
     let value_of = |key| text.lines().find_map(|line| line.strip_prefix(key));
-    Ok(value_of("openapi:").or(value_of("swagger:")).is_some_and(is_version) && value_of("info:").is_some())
+    Ok(value_of("openapi:").or(value_of("swagger:")).is_some_and(is_version)
+        && value_of("info:").is_some())
 }

@@ -29,7 +29,8 @@ pub(crate) fn plan(site: &Site<'_>, twins: &[Option<String>], has_index: bool, d
 fn note_compressed_copies(site: &Site<'_>, draft: &mut Draft) {
     let message = "Compress the site after the fix. These copies of pages lack the new links.";
     let changed = draft.changes.iter().filter(|it| it.kind == crate::Kind::Page);
-    let copies = changed.flat_map(|page| ["gz", "br", "zst"].map(|it| format!("{}.{it}", page.name)));
+    let copies =
+        changed.flat_map(|page| ["gz", "br", "zst"].map(|it| format!("{}.{it}", page.name)));
     for copy in copies.filter(|it| site.listing.files.contains(it)).collect::<Vec<_>>() {
         draft.leave("compressed-copy", message, Some(&copy));
     }

@@ -29,7 +29,8 @@ pub enum Host {
 
 impl Host {
     /// Every host.
-    pub const ALL: &[Self] = &[Self::Nginx, Self::Caddy, Self::Netlify, Self::Cloudflare, Self::Vercel];
+    pub const ALL: &[Self] =
+        &[Self::Nginx, Self::Caddy, Self::Netlify, Self::Cloudflare, Self::Vercel];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -97,7 +98,12 @@ impl FromStr for Host {
     }
 }
 
-pub(crate) fn plan(site: &Site<'_>, host: Option<&(Host, Folder)>, has_index: bool, draft: &mut Draft) -> Result<(), Error> {
+pub(crate) fn plan(
+    site: &Site<'_>,
+    host: Option<&(Host, Folder)>,
+    has_index: bool,
+    draft: &mut Draft,
+) -> Result<(), Error> {
     let Some((host, config)) = host else {
         let message = "Name your host with `--host`. Only the host can answer `Accept: \
             text/markdown` with a twin, and a missing page with a 404.";
@@ -112,7 +118,8 @@ pub(crate) fn plan(site: &Site<'_>, host: Option<&(Host, Folder)>, has_index: bo
         )));
     }
     let has_catalog = draft.derives(catalog::NAME) || !draft.may_write(catalog::NAME)?;
-    let links = [(has_index, index::NAME, "describedby"), (has_catalog, catalog::NAME, "api-catalog")];
+    let links =
+        [(has_index, index::NAME, "describedby"), (has_catalog, catalog::NAME, "api-catalog")];
     let links = links.iter().filter(|(exists, ..)| *exists);
     let links = links.map(|(_, file, rel)| format!("<{}>; rel={rel}", site.address.path_of(file)));
     let links = links.collect::<Vec<_>>().join(", ");
@@ -137,7 +144,9 @@ pub(crate) fn plan(site: &Site<'_>, host: Option<&(Host, Folder)>, has_index: bo
         draft.leave("host-file-kept", &message, None);
     }
     match host {
-        Host::Netlify => plan_headers(site, fill(include_str!("../../hosts/netlify-headers")), draft),
+        Host::Netlify => {
+            plan_headers(site, fill(include_str!("../../hosts/netlify-headers")), draft)
+        }
         Host::Cloudflare => plan_not_found(site, draft),
         _ => Ok(()),
     }

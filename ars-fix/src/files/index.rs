@@ -57,7 +57,8 @@ pub(crate) fn plan(
     }
     let start = preamble(site, None);
     let room = MAX_CHARS.saturating_sub(start.chars().count());
-    let (editions, mut groups): (Vec<_>, _) = groups(site, twins).into_iter().partition(|it| it.is_edition);
+    let (editions, mut groups): (Vec<_>, _) =
+        groups(site, twins).into_iter().partition(|it| it.is_edition);
     let api = |file: &&str| entry("API", file, &site.address.of(file), Some("OpenAPI document"));
     groups.push(Group::of("API", apis.iter().map(api).collect()));
     let mut optional = Vec::new();
@@ -74,7 +75,12 @@ pub(crate) fn plan(
 }
 
 /// Nests the largest groups until the rest fits, or all of them as one if they are too many.
-fn shortened(site: &Site<'_>, mut groups: Vec<Group>, room: usize, draft: &mut Draft) -> Result<Vec<Entry>, Error> {
+fn shortened(
+    site: &Site<'_>,
+    mut groups: Vec<Group>,
+    room: usize,
+    draft: &mut Draft,
+) -> Result<Vec<Entry>, Error> {
     let mut total: usize = groups.iter().map(|group| length(&group.entries)).sum();
     // A link to a nested index is about this long, with its heading.
     let link_chars = site.address.url().as_str().len() + 120;
@@ -102,7 +108,12 @@ fn shortened(site: &Site<'_>, mut groups: Vec<Group>, room: usize, draft: &mut D
 }
 
 /// Writes a group into as many indexes as it needs, and gives the entries that lead to them.
-fn nest(site: &Site<'_>, group: &Group, heading: &str, draft: &mut Draft) -> Result<Vec<Entry>, Error> {
+fn nest(
+    site: &Site<'_>,
+    group: &Group,
+    heading: &str,
+    draft: &mut Draft,
+) -> Result<Vec<Entry>, Error> {
     let start = preamble(site, Some(&group.title));
     let parts = split(&group.entries, MAX_CHARS.saturating_sub(start.chars().count()));
     let mut names = (1..).map(|number| match number {
@@ -145,7 +156,9 @@ fn split(mut entries: &[Entry], room: usize) -> Vec<&[Entry]> {
 /// A group for each folder at the top of the site, with a heading for each folder of pages in it.
 fn groups(site: &Site<'_>, twins: &[Option<String>]) -> Vec<Group> {
     let titles = folder_titles(&site.pages);
-    let title_of = |folder: &str| titles.get(folder).copied().unwrap_or(name_of(folder.trim_end_matches('/'))).to_owned();
+    let title_of = |folder: &str| {
+        titles.get(folder).copied().unwrap_or(name_of(folder.trim_end_matches('/'))).to_owned()
+    };
     let (mut groups, mut group_places) = (Vec::<Group>::new(), HashMap::new());
     let (mut ranks, mut ranked) = (HashMap::new(), Vec::new());
     for ((page, twin), edition) in site.pages.iter().zip(twins).zip(order::editions(&site.pages)) {
@@ -164,7 +177,11 @@ fn groups(site: &Site<'_>, twins: &[Option<String>]) -> Vec<Group> {
                 (Some(edition), _) => edition.trim_end_matches('/'),
                 (None, first) => first.map_or(LOOSE_PAGES, String::as_str),
             };
-            groups.push(Group { folder: folder.into(), is_edition: edition.is_some(), ..Group::of(title, Vec::new()) });
+            groups.push(Group {
+                folder: folder.into(),
+                is_edition: edition.is_some(),
+                ..Group::of(title, Vec::new())
+            });
             groups.len() - 1
         });
         let url = twin.as_ref().map_or_else(|| page.url.clone(), |twin| site.address.of(twin));

@@ -6,7 +6,12 @@ use crate::{Error, Kind, seal};
 
 const NAME: &str = "robots.txt";
 
-pub(crate) fn plan(site: &Site<'_>, is_asked_for: bool, sitemap: Option<&str>, draft: &mut Draft) -> Result<(), Error> {
+pub(crate) fn plan(
+    site: &Site<'_>,
+    is_asked_for: bool,
+    sitemap: Option<&str>,
+    draft: &mut Draft,
+) -> Result<(), Error> {
     let exists = site.folder.path(NAME).exists();
     if !site.address.is_root() {
         if is_asked_for {
@@ -17,7 +22,8 @@ pub(crate) fn plan(site: &Site<'_>, is_asked_for: bool, sitemap: Option<&str>, d
     } else if is_asked_for || (exists && draft.may_write(NAME)?) {
         // One group is enough. A group that names a crawler would free it from rules added later.
         let sitemap = sitemap.map(|it| format!("\nSitemap: {}\n", site.address.of(it)));
-        let text = format!("# {}\nUser-agent: *\nAllow: /\n{}", seal::BLANK, sitemap.unwrap_or_default());
+        let text =
+            format!("# {}\nUser-agent: *\nAllow: /\n{}", seal::BLANK, sitemap.unwrap_or_default());
         if !draft.put(Kind::Robots, NAME, text)? {
             let message = "The site's own robots.txt is left as it is. It already allows what it \
                 does not forbid, and only you may loosen a rule.";

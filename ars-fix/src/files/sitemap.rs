@@ -32,7 +32,8 @@ pub(crate) fn plan(site: &Site<'_>, draft: &mut Draft) -> Result<Option<String>,
     let text = if urls.len() <= MAX_URLS {
         xml("urlset", "url", &urls)
     } else {
-        let (mut names, mut parts) = ((1..).map(|number| format!("sitemap-{number}.xml")), Vec::new());
+        let (mut names, mut parts) =
+            ((1..).map(|number| format!("sitemap-{number}.xml")), Vec::new());
         for part in urls.chunks(MAX_URLS) {
             for name in names.by_ref() {
                 if draft.put(Kind::Sitemap, &name, xml("urlset", "url", part))? {

@@ -18,7 +18,8 @@ fn plan_one(site: &Site<'_>, page: &Page, draft: &mut Draft) -> Result<Option<St
         None if draft.put(Kind::Twin, &usual, text(site, page))? => return Ok(Some(usual)),
         None => usual,
     };
-    let is_theirs = site.listing.files.contains(&name) && !draft.may_write(&name)? && !draft.derives(&name);
+    let is_theirs =
+        site.listing.files.contains(&name) && !draft.may_write(&name)? && !draft.derives(&name);
     if is_theirs && is_markdown(&site.folder.read(&name, seal::REACH)?) {
         let message = "The site has these twins already. They are linked to and left as they are; \
             delete one to have it made from its page.";
@@ -38,8 +39,11 @@ fn is_markdown(start: &[u8]) -> bool {
 }
 
 fn text(site: &Site<'_>, page: &Page) -> String {
-    let fields =
-        [("title", Some(&page.title)), ("description", page.description.as_ref()), ("url", Some(&page.url))];
+    let fields = [
+        ("title", Some(&page.title)),
+        ("description", page.description.as_ref()),
+        ("url", Some(&page.url)),
+    ];
     // A JSON string is a YAML string too.
     let line = |(key, value): (&str, Option<&String>)| {
         Some(format!("{key}: {}\n", serde_json::Value::from(value?.as_str())))

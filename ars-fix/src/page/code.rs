@@ -12,7 +12,9 @@ pub(super) fn language(node: &Node<'_>) -> Option<String> {
         prefixes.iter().find_map(|prefix| class.strip_prefix(prefix)).and_then(known)
     };
     let named = node.attr("data-language").or_else(|| node.attr("data-lang"));
-    named.and_then(|it| known(&it)).or_else(|| node.attr("class")?.split_ascii_whitespace().find_map(of_class))
+    named
+        .and_then(|it| known(&it))
+        .or_else(|| node.attr("class")?.split_ascii_whitespace().find_map(of_class))
 }
 
 fn known(name: &str) -> Option<String> {

@@ -23,7 +23,8 @@ const TAB_LOOKAHEAD: usize = 64;
 static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
     let struck = |handlers: &dyn Handlers, element: &Element| {
         let text = handlers.walk_children_content(element.node, element.context);
-        Some(text.replace(text.trim(), &format!("~~{}~~", text.trim())).into()).filter(|_| !text.trim().is_empty())
+        Some(text.replace(text.trim(), &format!("~~{}~~", text.trim())).into())
+            .filter(|_| !text.trim().is_empty())
     };
     let options = Options {
         bullet_list_marker: BulletListMarker::Dash,
@@ -85,7 +86,10 @@ impl Plain<'_> {
                 push_markup(&mut self.html, &text);
             } else if !(self.is_whole_body && theme::surrounds_content(&child)) {
                 let own = code::language(&child);
-                self.element(&child, Within { language: own.as_deref().or(within.language), ..within });
+                self.element(
+                    &child,
+                    Within { language: own.as_deref().or(within.language), ..within },
+                );
             }
         }
     }
@@ -177,7 +181,8 @@ impl Plain<'_> {
 
     /// An item that is one paragraph needs no blank lines around it.
     fn item(&mut self, node: &Node<'_>, within: Within<'_>) {
-        let mut filled = children(node).filter(|it| it.text().is_none_or(|it| !it.trim().is_empty()));
+        let mut filled =
+            children(node).filter(|it| it.text().is_none_or(|it| !it.trim().is_empty()));
         match (filled.next(), filled.next()) {
             (Some(only), None) if tag(&only) == "p" && theme::part(&only) == Part::Content => {
                 self.wrap("li", &only, within);
@@ -202,7 +207,13 @@ impl Plain<'_> {
         let language = inner.as_deref().or(within.language).unwrap_or_default();
         let code = markup(&code::text(pre));
         if !code.is_empty() {
-            self.html.extend(["<pre><code class=\"language-", language, "\">", &code, "</code></pre>"]);
+            self.html.extend([
+                "<pre><code class=\"language-",
+                language,
+                "\">",
+                &code,
+                "</code></pre>",
+            ]);
         }
     }
 
@@ -218,7 +229,8 @@ impl Plain<'_> {
     }
 
     fn link(&mut self, node: &Node<'_>, within: Within<'_>) {
-        let is_own_anchor = within.heading && node.attr("href").is_some_and(|it| it.starts_with('#'));
+        let is_own_anchor =
+            within.heading && node.attr("href").is_some_and(|it| it.starts_with('#'));
         let Some(url) = self.url(node, "href").filter(|_| !is_own_anchor) else {
             return self.children(node, within);
         };
@@ -251,7 +263,8 @@ impl Plain<'_> {
     }
 
     fn formula(&mut self, node: &Node<'_>) {
-        let annotation = descendants(node).find(|it| tag(it) == "annotation").map(|it| text_of(&it));
+        let annotation =
+            descendants(node).find(|it| tag(it) == "annotation").map(|it| text_of(&it));
         let source = annotation.or_else(|| attribute(node, "alttext"));
         self.text_in("code", &source.unwrap_or_else(|| text_of(node)));
     }
@@ -259,7 +272,8 @@ impl Plain<'_> {
     /// An attribute's URL, absolute and escaped, unless it is a script or inline data.
     fn url(&self, node: &Node<'_>, name: &str) -> Option<String> {
         let url = self.base.join(&node.attr(name)?).ok()?;
-        let is_place = !matches!(url.scheme(), "javascript" | "vbscript" | "data" | "blob" | "about");
+        let is_place =
+            !matches!(url.scheme(), "javascript" | "vbscript" | "data" | "blob" | "about");
         is_place.then(|| markup(url.as_str()))
     }
 }

@@ -124,8 +124,11 @@ pub(crate) fn read<'a>(
         language: first("html").and_then(|it| attribute(&it, "lang")),
         markdown,
         canonical,
-        twin_link: head.link(|it| lists(it, "rel", &["alternate"]) && lists(it, "type", &["text/markdown"])),
-        names_index: head.link(|it| it.attr("href").is_some_and(|it| it.ends_with("llms.txt"))).is_some(),
+        twin_link: head
+            .link(|it| lists(it, "rel", &["alternate"]) && lists(it, "type", &["text/markdown"])),
+        names_index: head
+            .link(|it| it.attr("href").is_some_and(|it| it.ends_with("llms.txt")))
+            .is_some(),
         names_sitemap: head.link(|it| lists(it, "rel", &["sitemap"])).is_some(),
         next: next.and_then(|it| file_of(&it)).map(str::to_owned),
         links: links.map(str::to_owned).collect(),
@@ -155,12 +158,16 @@ impl<'a> Head<'a> {
     }
 
     fn meta(&self, name: &str) -> Option<String> {
-        let named = self.all("meta").filter(|it| lists(it, "name", &[name]) || lists(it, "property", &[name]));
+        let named = self
+            .all("meta")
+            .filter(|it| lists(it, "name", &[name]) || lists(it, "property", &[name]));
         named.filter_map(|it| Some(one_line(&it.attr("content")?))).find(|it| !it.is_empty())
     }
 
     fn link(&self, wanted: impl Fn(&Node<'_>) -> bool) -> Option<Url> {
-        self.all("link").filter(|it| wanted(it)).find_map(|it| self.base.join(&it.attr("href")?).ok())
+        self.all("link")
+            .filter(|it| wanted(it))
+            .find_map(|it| self.base.join(&it.attr("href")?).ok())
     }
 
     fn is_no_page(&self) -> bool {

@@ -94,12 +94,16 @@ impl Reader {
             CallbackEvent::AttributeValue { value } if self.tag.name == b"meta" => {
                 let label = match &self.tag.last_attribute[..] {
                     b"charset" => Some(value),
-                    b"content" if value.starts_with(b"text/html") => value.rsplit(|it| *it == b'=').next(),
+                    b"content" if value.starts_with(b"text/html") => {
+                        value.rsplit(|it| *it == b'=').next()
+                    }
                     _ => None,
                 };
                 self.encoding = self.encoding.or(label.and_then(Encoding::for_label));
             }
-            CallbackEvent::CloseStartTag { self_closing } => self.open_element(self_closing, span.end),
+            CallbackEvent::CloseStartTag { self_closing } => {
+                self.open_element(self_closing, span.end)
+            }
             CallbackEvent::EndTag { name } => {
                 self.tag.attributes = 0;
                 match self.open.iter().rposition(|open| open == name) {

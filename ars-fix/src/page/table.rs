@@ -10,7 +10,10 @@ const MAX_COLUMNS: usize = 64;
 const MAX_REPEATED: usize = 300;
 
 /// The table as plain HTML, or None if a Markdown table would lose something of it.
-pub(super) fn grid(table: &Node<'_>, mut html_of: impl FnMut(&Node<'_>) -> String) -> Option<String> {
+pub(super) fn grid(
+    table: &Node<'_>,
+    mut html_of: impl FnMut(&Node<'_>) -> String,
+) -> Option<String> {
     let needs_lines = |it: Node<'_>| match tag(&it) {
         "pre" => code::text(&it).contains('\n'),
         other => other == "table" || is_heading(other),
@@ -35,7 +38,8 @@ pub(super) fn grid(table: &Node<'_>, mut html_of: impl FnMut(&Node<'_>) -> Strin
         for cell in &cells {
             take_hanging(&mut hanging, &mut texts);
             let (text, rows) = (html_of(cell), span(cell, "rowspan"));
-            let repeated = if rows > 1 && text.len() <= MAX_REPEATED { &text } else { "" }.to_owned();
+            let repeated =
+                if rows > 1 && text.len() <= MAX_REPEATED { &text } else { "" }.to_owned();
             let width = span(cell, "colspan").min(MAX_COLUMNS);
             let columns = texts.len()..texts.len() + width;
             if columns.end > MAX_COLUMNS {

@@ -59,7 +59,9 @@ pub(super) fn part(node: &Node<'_>) -> Part {
         ("summary" | "dt" | "caption" | "legend", _) => Part::Label,
         ("label", _) if parent_has(&["tabbed-set", "tab-set", "sd-tab-set"]) => Part::Label,
         ("div", _) if is_in_code_group(node, "tabs") => Part::TabList,
-        ("div", _) if node.parent().is_some_and(|it| is_in_code_group(&it, "blocks")) => Part::TabPanel,
+        ("div", _) if node.parent().is_some_and(|it| is_in_code_group(&it, "blocks")) => {
+            Part::TabPanel
+        }
         _ if let Some(part) = by_class => part,
         (
             "nav" | "script" | "style" | "template" | "noscript" | "svg" | "canvas" | "dialog"
@@ -81,18 +83,43 @@ pub(super) fn part(node: &Node<'_>) -> Part {
 
 fn of_class(class: &str) -> Option<Part> {
     Some(match class {
-        "headerlink" | "hash-link" | "header-anchor" | "sl-anchor-link" | "sr-only"
-        | "visually-hidden" | "linenos" | "lineno" | "lnt" | "rouge-gutter" | "line-numbers-rows"
-        | "line-numbers-wrapper" | "viewcode-link" | "breadcrumb" | "breadcrumbs" | "md-sidebar"
-        | "md-content__button" | "md-source-file" | "md-feedback" | "theme-doc-toc-mobile"
-        | "theme-doc-toc-desktop" | "table-of-contents" | "skip-link" | "bd-sidebar-secondary"
+        "headerlink"
+        | "hash-link"
+        | "header-anchor"
+        | "sl-anchor-link"
+        | "sr-only"
+        | "visually-hidden"
+        | "linenos"
+        | "lineno"
+        | "lnt"
+        | "rouge-gutter"
+        | "line-numbers-rows"
+        | "line-numbers-wrapper"
+        | "viewcode-link"
+        | "breadcrumb"
+        | "breadcrumbs"
+        | "md-sidebar"
+        | "md-content__button"
+        | "md-source-file"
+        | "md-feedback"
+        | "theme-doc-toc-mobile"
+        | "theme-doc-toc-desktop"
+        | "table-of-contents"
+        | "skip-link"
+        | "bd-sidebar-secondary"
         | "prev-next-area" => Part::Furniture,
         "tabbed-labels" => Part::TabList,
         "tabbed-block" => Part::TabPanel,
-        "admonition" | "theme-admonition" | "custom-block" | "starlight-aside" | "markdown-alert"
-        | "callout" => Part::Callout,
-        "admonition-title" | "custom-block-title" | "starlight-aside__title" | "callout-title"
-        | "markdown-alert-title" | "blockquote-tag-title" | "code-block-caption" | "filename"
+        "admonition" | "theme-admonition" | "custom-block" | "starlight-aside"
+        | "markdown-alert" | "callout" => Part::Callout,
+        "admonition-title"
+        | "custom-block-title"
+        | "starlight-aside__title"
+        | "callout-title"
+        | "markdown-alert-title"
+        | "blockquote-tag-title"
+        | "code-block-caption"
+        | "filename"
         | "rubric" => Part::Label,
         // Docusaurus ends these in a hash.
         _ if class.starts_with("admonitionHeading") || class.starts_with("codeBlockTitle") => {
@@ -118,7 +145,8 @@ fn opens_a_section(button: &Node<'_>) -> bool {
 }
 
 fn is_permalink(link: &Node<'_>) -> bool {
-    let is_sign = |it: Node<'_>| it.text().is_none_or(|it| matches!(it.trim(), "" | "#" | "¶" | "§" | "🔗"));
+    let is_sign =
+        |it: Node<'_>| it.text().is_none_or(|it| matches!(it.trim(), "" | "#" | "¶" | "§" | "🔗"));
     link.attr("href").is_some_and(|href| href.starts_with('#'))
         && descendants(link).all(|it| tag(&it) != "img" && is_sign(it))
 }
@@ -126,7 +154,8 @@ fn is_permalink(link: &Node<'_>) -> bool {
 /// What a reader can unfold is not hidden.
 fn is_hidden(node: &Node<'_>) -> bool {
     let can_unfold = || node.attr("aria-labelledby").is_some();
-    (node.attr("hidden").is_some_and(|it| it != "until-found") || lists(node, "aria-hidden", &["true"]))
+    (node.attr("hidden").is_some_and(|it| it != "until-found")
+        || lists(node, "aria-hidden", &["true"]))
         && !can_unfold()
 }
 

@@ -8,10 +8,10 @@ use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use url::Url;
 
-use crate::parse::bot_wall;
 use super::budget::Share;
 use crate::fetcher::tap::End;
 use crate::fetcher::{Connection, Timing};
+use crate::parse::bot_wall;
 
 /// The status line and headers of an answer.
 #[derive(Debug, Clone)]

@@ -80,7 +80,8 @@ impl Metadata {
     pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
         let [resource, issuer, token, authorization] =
             json.fields(["resource", "issuer", "token_endpoint", "authorization_endpoint"]);
-        let [methods, scopes, issuers] = json.fields(["bearer_methods_supported", "scopes_supported", "authorization_servers"]);
+        let [methods, scopes, issuers] =
+            json.fields(["bearer_methods_supported", "scopes_supported", "authorization_servers"]);
         Self {
             source,
             resource: resource.is_set().then(|| resource.text().unwrap_or_default().into_owned()),

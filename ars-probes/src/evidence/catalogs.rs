@@ -18,12 +18,7 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
-        
-        Self {
-            source,
-            entry_fault: entry_fault(json),
-            has_trust: has_trust(json),
-        }
+        Self { source, entry_fault: entry_fault(json), has_trust: has_trust(json) }
     }
 }
 
@@ -58,7 +53,8 @@ impl Manifest {
     pub(crate) fn read(source: Citation, json: Json<'_>) -> Self {
         let entries = json.get("entries");
         let is_valid = |entry: Json<'_>| {
-            let [url, data, texts @ ..] = entry.fields(["url", "data", "identifier", "displayName", "type"]);
+            let [url, data, texts @ ..] =
+                entry.fields(["url", "data", "identifier", "displayName", "type"]);
             let is_given = |value: Json<'_>| value.exists() && value.raw() != "null";
             texts.into_iter().all(has_words) && is_given(url) != is_given(data)
         };

@@ -76,7 +76,6 @@ fn has_tool_form(lower_case: &str) -> bool {
         .is_match(lower_case)
 }
 
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -169,7 +169,6 @@ pub(crate) enum Failure {
 
 /// A request extension: the caller chose this request's host and port, so they may be private.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct AllowPrivate;
 
 /// A response extension: how long the exchange took, for a fetcher that knows better than the clock.

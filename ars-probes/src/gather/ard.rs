@@ -38,9 +38,16 @@ async fn link_in_header(scan: &Scan) -> Found<Option<Url>> {
     if scan.reach() == Reach::Files {
         return Ok(None);
     }
-    let answer = scan.send_plain(Ask::head(scan.site().at("/"), TIMEOUT_MS).redirects(1)).await.any()?.answer;
+    let answer = scan
+        .send_plain(Ask::head(scan.site().at("/"), TIMEOUT_MS).redirects(1))
+        .await
+        .any()?
+        .answer;
     let links = link_header::parse(&answer.head.header("link").unwrap_or_default());
-    Ok(links.iter().find(|link| link.is("ard")).and_then(|it| scan.site().resolve(&answer.url, &it.href)))
+    Ok(links
+        .iter()
+        .find(|link| link.is("ard"))
+        .and_then(|it| scan.site().resolve(&answer.url, &it.href)))
 }
 
 async fn link_in_page(scan: &Scan) -> Found<Option<Url>> {

@@ -28,8 +28,12 @@ async fn read_service<T: Send + 'static>(
 
 pub(super) async fn wikidata(scan: &Scan) -> Found<WikidataItem> {
     let brand = idna::domain_to_unicode(services::brand(scan).await?).0;
-    let query =
-        [("action", "wbsearchentities"), ("search", &brand), ("language", "en"), ("format", "json")];
+    let query = [
+        ("action", "wbsearchentities"),
+        ("search", &brand),
+        ("language", "en"),
+        ("format", "json"),
+    ];
     let place = (Service::Wikidata, "/w/api.php");
     let reply = services::ask(scan, place, &query, scan.fetching().brand_service_ms).await?;
     let read_ids = |json: Json<'_>| {
@@ -68,7 +72,10 @@ async fn official_sites(scan: &Scan, id: String) -> Found<WikidataItem> {
         let site = |claim: Json<'_>| {
             Url::parse(&claim.get("mainsnak").get("datavalue").get("value").text()?).ok()
         };
-        claims.filter(|claim| !claim.get("rank").is("deprecated")).filter_map(site).collect::<Vec<_>>()
+        claims
+            .filter(|claim| !claim.get("rank").is("deprecated"))
+            .filter_map(site)
+            .collect::<Vec<_>>()
     };
     let (source, sites) = read_service(reply, read).await?;
     Ok(WikidataItem { source, official_sites: Some(sites.unwrap_or_default()) })

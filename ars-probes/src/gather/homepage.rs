@@ -46,8 +46,10 @@ pub(super) async fn fetch(scan: &Scan) -> Homepage {
             challenge,
         }),
     };
-    let is_hidden = scan.fetching().walls_hide_homepage && served.as_ref().is_ok_and(Served::is_blocked);
-    let page = if is_hidden { Err(reply.source.unverified("was blocked")) } else { reply.ok().and(page) };
+    let is_hidden =
+        scan.fetching().walls_hide_homepage && served.as_ref().is_ok_and(Served::is_blocked);
+    let page =
+        if is_hidden { Err(reply.source.unverified("was blocked")) } else { reply.ok().and(page) };
     let stayed = site.owns(&answer.url) || answer.url.host() == site.served.host();
     Homepage {
         served,

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use url::Url;
 
-use crate::evidence::links::first_distinct;
-use crate::parse::html::Link;
 use super::places::seek;
 use super::reply::Doc;
 use super::sample::choice::{may_be_page, names_text};
 use super::{Scan, first_in};
 use crate::client::{Ask, Head};
+use crate::evidence::links::first_distinct;
 use crate::evidence::page::{Alternate, Format, Markdown, Page};
 use crate::evidence::{Cause, Citation, Found, Miss};
+use crate::parse::html::Link;
 use crate::parse::markdown::has_title;
 use crate::site::{folder_of, names_html, page_path, with_path};
 use crate::text::pattern;
@@ -50,7 +50,8 @@ async fn first_twin(scan: &Scan, asks: Vec<Ask>) -> Found<Arc<Page>> {
 
 /// A homepage is often the one page that is not written in Markdown.
 pub(super) async fn of_linked_page(scan: &Scan) -> Found<Citation> {
-    let (markdown, index, homepage) = tokio::join!(scan.markdown(), scan.llms_txt(), scan.homepage());
+    let (markdown, index, homepage) =
+        tokio::join!(scan.markdown(), scan.llms_txt(), scan.homepage());
     let miss = match &markdown.twin {
         Ok(twin) => return Ok(twin.source.clone()),
         Err(miss) => miss.clone(),
@@ -64,10 +65,15 @@ pub(super) async fn of_linked_page(scan: &Scan) -> Found<Citation> {
             && page_path(url) != page_path(&site.url)
     };
     let listed = index.iter().flat_map(|file| file.links(site, 1, is_other_page));
-    let linked = homepage.page.iter().flat_map(|page| page.links(site, |it| it.relations.is_empty()));
+    let linked =
+        homepage.page.iter().flat_map(|page| page.links(site, |it| it.relations.is_empty()));
     let found = match listed.chain(linked).find(is_other_page) {
         Some(url) => {
-            let asks = if names_text(&url) { vec![Ask::get(url, TWIN_TIMEOUT_MS)] } else { twin_places(&url) };
+            let asks = if names_text(&url) {
+                vec![Ask::get(url, TWIN_TIMEOUT_MS)]
+            } else {
+                twin_places(&url)
+            };
             first_twin(scan, asks.into_iter().map(Ask::further).collect()).await
         }
         None => Err(Miss::because(Cause::Absent, "no other page is linked")),
@@ -111,7 +117,10 @@ pub(super) async fn first_alternate(scan: &Scan) -> Found<Alternate> {
 
 pub(super) async fn any_alternate(scan: &Scan) -> Found<Alternate> {
     let (page, site) = (scan.homepage().await.page.as_ref()?, scan.site());
-    let declared = [page.links(site, Link::is_markdown_alternate), page.header_links(site, Link::is_markdown_alternate)];
+    let declared = [
+        page.links(site, Link::is_markdown_alternate),
+        page.header_links(site, Link::is_markdown_alternate),
+    ];
     Ok(alternate(scan, declared.concat(), 4).await)
 }
 

@@ -21,9 +21,19 @@ use crate::{lock, offload};
 const TIMEOUT_MS: u64 = 3_500;
 const AS_AGENTS_ASK: &str = "text/html, text/markdown;q=0.9, */*;q=0.8";
 const CONTROLLED: [&str; 13] = [
-    "ai-catalog.json", "ap2", "api-catalog", "ard.json", "auth.md", "mcp.json", "mcp/manifest.json",
-    "mcp/server-card.json", "oauth-authorization-server", "oauth-protected-resource", "poppy.json",
-    "security.txt", "ucp",
+    "ai-catalog.json",
+    "ap2",
+    "api-catalog",
+    "ard.json",
+    "auth.md",
+    "mcp.json",
+    "mcp/manifest.json",
+    "mcp/server-card.json",
+    "oauth-authorization-server",
+    "oauth-protected-resource",
+    "poppy.json",
+    "security.txt",
+    "ucp",
 ];
 
 /// What a site gives for any path.

@@ -58,7 +58,11 @@ pub(super) fn resource_url_of(endpoint: &Url) -> Url {
 }
 
 /// Looks where a client would that the server has turned away, and last at the origin's.
-async fn of_gated_server(scan: &Scan, sign_in: &SignIn, of_origin: Found<Metadata>) -> Found<Metadata> {
+async fn of_gated_server(
+    scan: &Scan,
+    sign_in: &SignIn,
+    of_origin: Found<Metadata>,
+) -> Found<Metadata> {
     let (site, endpoint) = (scan.site(), &sign_in.endpoint);
     let named = resource_metadata(&sign_in.challenges).find_map(|it| site.resolve(endpoint, it));
     let usual = [resource_url_of(endpoint), with_path(endpoint, RESOURCE_PATH)];
@@ -99,8 +103,11 @@ async fn of_issuers(scan: &Scan, issuers: &[String]) -> Found<Metadata> {
     let mut attempts = Vec::new();
     for issuer in issuers.iter().filter_map(|it| scan.site().resolve(&Url::parse(it).ok()?, "")) {
         let path = folder_of(&issuer);
-        let paths =
-            [format!("{SERVER_PATH}{path}"), format!("{OPENID_PATH}{path}"), format!("{path}{OPENID_PATH}")];
+        let paths = [
+            format!("{SERVER_PATH}{path}"),
+            format!("{OPENID_PATH}{path}"),
+            format!("{path}{OPENID_PATH}"),
+        ];
         for url in first_distinct(paths.map(|path| with_path(&issuer, &path)), usize::MAX) {
             let (ask, issuer) = (Ask::get(url, TIMEOUT_MS).further(), issuer.clone());
             attempts.push(async move {
@@ -120,10 +127,12 @@ async fn issued_by(scan: &Scan, ask: Ask, issuer: Url) -> Found<Metadata> {
     let landing = &scan.homepage().await.landing;
     // The origin's own file is redirected with the rest of the site.
     let has_moved = |named: &Url| {
-        scan.site().on_origin(&issuer) && landing.as_ref().is_some_and(|it| it.origin() == named.origin())
+        scan.site().on_origin(&issuer)
+            && landing.as_ref().is_some_and(|it| it.origin() == named.origin())
     };
     let agrees = |named: Url| {
-        (named.origin() == issuer.origin() || has_moved(&named)) && folder_of(&named) == folder_of(&issuer)
+        (named.origin() == issuer.origin() || has_moved(&named))
+            && folder_of(&named) == folder_of(&issuer)
     };
     if named.is_none_or(|named| named.is_some_and(agrees)) {
         return Ok(metadata);

@@ -6,12 +6,12 @@ use futures_util::future::OptionFuture;
 use url::Url;
 
 use super::places::seek;
-use crate::site::with_path;
 use super::{Scan, catalogs, first_in};
 use crate::client::{Ask, LARGEST_CAP};
 use crate::evidence::links::first_distinct;
 use crate::evidence::openapi::Spec;
 use crate::evidence::{Found, Miss};
+use crate::site::with_path;
 use crate::text::pattern;
 
 const USUAL_PATHS: [&str; 13] = [
@@ -76,14 +76,18 @@ async fn where_linked(scan: &Scan) -> Option<Found<Spec>> {
     let in_catalogs = async {
         match anywhere {
             true => described_in_catalogs(scan).await,
-            false => scan.api_catalog().await.iter().flat_map(|it| it.related("service-desc")).collect(),
+            false => {
+                scan.api_catalog().await.iter().flat_map(|it| it.related("service-desc")).collect()
+            }
         }
     };
     let llms_txt = OptionFuture::from(anywhere.then(|| scan.llms_txt()));
     let (homepage, in_catalogs, llms_txt) = tokio::join!(scan.homepage(), in_catalogs, llms_txt);
     let file_name = match anywhere {
         true => pattern!(r"(?i-u)(?:openapi|swagger)[a-z0-9_./-]*\.(?:json|ya?ml)(?:$|[?#])"),
-        false => pattern!(r"(?i)(?:^|/)(?:openapi|swagger)(?:[.-][^/?#]*)?\.(?:json|ya?ml)(?:$|[?#])"),
+        false => {
+            pattern!(r"(?i)(?:^|/)(?:openapi|swagger)(?:[.-][^/?#]*)?\.(?:json|ya?ml)(?:$|[?#])")
+        }
     };
     let page = homepage.page.iter();
     let in_header = page.clone().flat_map(|page| {
@@ -94,7 +98,8 @@ async fn where_linked(scan: &Scan) -> Option<Found<Spec>> {
         [page.links(site, |link| link.is("service-desc")), by_name].concat()
     });
     let in_llms_txt = llms_txt.into_iter().flatten();
-    let in_llms_txt = in_llms_txt.flat_map(|it| it.links(site, MAX_LINKED, |url| file_name.is_match(url.as_str())));
+    let in_llms_txt = in_llms_txt
+        .flat_map(|it| it.links(site, MAX_LINKED, |url| file_name.is_match(url.as_str())));
 
     let declared: Vec<_> = in_header.chain(in_catalogs).collect();
     let all = declared.iter().cloned().chain(in_page).chain(in_llms_txt);

@@ -4,8 +4,6 @@ use ars_registry::Archetype;
 use futures_util::future::join_all;
 use url::Url;
 
-use crate::parse::challenge;
-use crate::site::with_path;
 use super::Scan;
 use super::reply::Doc;
 use crate::client::Ask;
@@ -14,7 +12,9 @@ use crate::evidence::payments::challenges::Demand;
 use crate::evidence::payments::profiles::{self, Profile};
 use crate::evidence::payments::{Offers, Proofs, Signs};
 use crate::evidence::{Citation, Found, Miss};
+use crate::parse::challenge;
 use crate::parse::json::Json;
+use crate::site::with_path;
 
 const TIMEOUT_MS: u64 = 2_500;
 const UCP_PATH: &str = "/.well-known/ucp";
@@ -38,7 +38,8 @@ pub(super) async fn signs(scan: &Scan) -> Found<Signs> {
         scan.send(Ask::get(scan.site().at(PAYMENT_PATH), TIMEOUT_MS).live()),
     );
     let payment_required = payment_required.telling().and_then(only_402).map(|doc| {
-        let challenges = challenge::parse(&doc.answer.head.header("www-authenticate").unwrap_or_default());
+        let challenges =
+            challenge::parse(&doc.answer.head.header("www-authenticate").unwrap_or_default());
         (doc.source, challenges.iter().any(|it| it.scheme == "payment"))
     });
     Ok(Signs { checkout, delegation, ucp, ap2, payment_required })

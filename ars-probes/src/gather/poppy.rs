@@ -18,16 +18,18 @@ pub(super) async fn fetch(scan: &Scan) -> Found<Poppy> {
     let doc = scan.send(ask(scan.site().at("/.well-known/poppy.json"))).await.file()?;
     let host = scan.site().url.host_str().unwrap_or_default().to_owned();
     let read = doc.read_json(move |json| poppy::read(json, &host)).await;
-    let (fault, issuer) = match read.ok_or_else(|| doc.source.malformed("gave something other than JSON"))? {
-        Ok(Some(issuer)) => (None, Some(agreeing_metadata(scan, &doc.source, issuer).await)),
-        Ok(None) => (None, None),
-        Err(fault) => (Some(fault), None),
-    };
+    let (fault, issuer) =
+        match read.ok_or_else(|| doc.source.malformed("gave something other than JSON"))? {
+            Ok(Some(issuer)) => (None, Some(agreeing_metadata(scan, &doc.source, issuer).await)),
+            Ok(None) => (None, None),
+            Err(fault) => (Some(fault), None),
+        };
     Ok(Poppy { source: doc.source, fault, issuer })
 }
 
 async fn agreeing_metadata(scan: &Scan, document: &Citation, issuer: String) -> Found<Citation> {
-    let url = Url::parse(&issuer).map_err(|_| document.malformed("names an issuer that is no URL"))?;
+    let url =
+        Url::parse(&issuer).map_err(|_| document.malformed("names an issuer that is no URL"))?;
     let reply = scan.send(ask(with_path(&url, &format!("{SERVER_PATH}{}", folder_of(&url))))).await;
     let host = scan.site().url.host_str().unwrap_or_default().to_owned();
     let agrees = move |metadata: Json<'_>| {
@@ -38,6 +40,8 @@ async fn agreeing_metadata(scan: &Scan, document: &Citation, issuer: String) -> 
     let weigh = |miss: Miss| if is_down { miss.undecided_if_faulty() } else { miss };
     match reply.read_object(agrees).await.map_err(weigh)? {
         (source, true) => Ok(source),
-        (source, false) => Err(source.malformed("names another issuer, or lacks this domain in poppy_domains")),
+        (source, false) => {
+            Err(source.malformed("names another issuer, or lacks this domain in poppy_domains"))
+        }
     }
 }

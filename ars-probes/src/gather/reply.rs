@@ -54,7 +54,15 @@ impl Reply {
             && ask.is_further
             && trouble.is_none()
             && matches!(outcome.result, Err(Failure::Unknown(_)));
-        Self { source, asked: ask.url.clone(), outcome, trouble, pretence: None, cap: ask.cap, is_unrecorded }
+        Self {
+            source,
+            asked: ask.url.clone(),
+            outcome,
+            trouble,
+            pretence: None,
+            cap: ask.cap,
+            is_unrecorded,
+        }
     }
 
     pub(crate) fn failure(&self) -> Option<&Failure> {

@@ -28,7 +28,8 @@ pub(super) async fn search(scan: &Scan) -> Found<Sitemap> {
     }
     if attempts.iter().all(Result::is_err) && has_other_places(scan).await {
         let places = |page: &Url| {
-            let urls = [folder_of(page), ""].map(|it| with_path(page, &format!("{it}/sitemap.xml")));
+            let urls =
+                [folder_of(page), ""].map(|it| with_path(page, &format!("{it}/sitemap.xml")));
             first_distinct(urls, 2).into_iter().filter(|url| *url != usual).map(ask).collect()
         };
         attempts.push(seek(scan, places, |ask| read(scan, ask)).await);

@@ -18,7 +18,8 @@ pub(super) async fn scripts(scan: &Scan) -> Vec<Found<Script>> {
     let read = |url| async move {
         let doc = scan.send(Ask::get(url, 3_000).cap(1_000_000)).await.file()?;
         let has_model_context = doc.text().contains("modelContext");
-        let registers_tool = has_model_context && pattern!(r"registerTool\s*\(").is_match(doc.text());
+        let registers_tool =
+            has_model_context && pattern!(r"registerTool\s*\(").is_match(doc.text());
         Ok(Script { source: doc.source, has_model_context, registers_tool })
     };
     let urls = first_distinct(urls.filter(|url| scan.site().owns(url)), MOST_SCRIPTS);

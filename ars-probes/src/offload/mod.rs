@@ -27,8 +27,9 @@ pub(crate) async fn parse<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> T {
     // More at once would finish no sooner, take more memory, and starve the threads that do I/O.
-    static PROCESSORS: LazyLock<Semaphore> =
-        LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)));
+    static PROCESSORS: LazyLock<Semaphore> = LazyLock::new(|| {
+        Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))
+    });
     if bytes < INLINE_BYTES {
         return work();
     }

@@ -128,7 +128,6 @@ impl<'a> Json<'a> {
         list.children().take(MAX_ITEMS + 1).collect::<Vec<_>>().into_iter()
     }
 
-
     /// Every key and every string in the value, at any depth.
     pub(crate) fn texts(self) -> impl Iterator<Item = Cow<'a, str>> {
         let mut rest = self.0;

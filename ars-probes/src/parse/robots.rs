@@ -25,8 +25,9 @@ impl Access {
     }
 }
 
+/// The groups of a robots.txt, and the sitemaps and content signals that it names.
 #[derive(Debug, Default)]
-pub(crate) struct RobotsTxt {
+pub struct RobotsTxt {
     groups: Vec<Group>,
     /// The signals for `*`, and those before any group.
     pub(crate) signals: Signals,
@@ -48,7 +49,8 @@ struct Rule {
 }
 
 impl RobotsTxt {
-    pub(crate) fn parse(text: &str) -> Self {
+    /// Reads any text. What is no rule is passed over.
+    pub fn parse(text: &str) -> Self {
         let mut file = Self::default();
         let mut in_run_of_agents = false;
         // A signal ends a run of agents for signals alone: to RFC 9309 it is an unknown line.
@@ -93,6 +95,10 @@ impl RobotsTxt {
     }
 
     /// Whether `crawler` may read `path`, which has its query if there is one.
+    pub fn allows(&self, crawler: &str, path: &str) -> bool {
+        self.access(crawler, path).blocking_line().is_none()
+    }
+
     pub(crate) fn access(&self, crawler: &str, path: &str) -> Access {
         let is_named = |name: &&str| self.groups_of(name).next().is_some();
         let Some(name) = [crawler, "*"].into_iter().find(is_named) else {
@@ -163,7 +169,6 @@ fn escaped(path: &str) -> String {
     }
     spelled
 }
-
 
 #[cfg(test)]
 mod tests {

@@ -49,7 +49,12 @@ pub(super) fn graphql(seen: &Evidence) -> Judgement {
     let first = Miss::first_of(attempts.iter().map(Result::as_ref));
     let first = first.map_err(Miss::undecided_if_faulty).or_na()?;
     let troubled = attempts.iter().find_map(|attempt| attempt.as_ref().err()?.if_troubled());
-    Ok(attempts.iter().flatten().map(introspection).fold(introspection(first), more_telling).unless(troubled))
+    Ok(attempts
+        .iter()
+        .flatten()
+        .map(introspection)
+        .fold(introspection(first), more_telling)
+        .unless(troubled))
 }
 
 pub(super) fn grpc(seen: &Evidence) -> Judgement {

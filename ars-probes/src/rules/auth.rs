@@ -54,10 +54,12 @@ pub(super) fn challenge_names_metadata(seen: &Evidence) -> Judgement {
 pub(super) fn challenge_names_scope(seen: &Evidence) -> Judgement {
     let challenged = sign_in(seen).filter(|it| it.is_required && !it.challenges.is_empty());
     let Some(SignIn { source, challenges, .. }) = challenged else {
-        let verdict = Verdict::new(Status::Na, "no MCP server asked for credentials with a challenge");
+        let verdict =
+            Verdict::new(Status::Na, "no MCP server asked for credentials with a challenge");
         return Ok(verdict.unless(unseen_sign_in(seen)));
     };
-    let mut scopes = challenges.iter().filter(|it| it.scheme == "bearer").flat_map(|it| it.values("scope"));
+    let mut scopes =
+        challenges.iter().filter(|it| it.scheme == "bearer").flat_map(|it| it.values("scope"));
     let has = scopes.any(|scope| !scope.trim().is_empty());
     Ok(source.wants(has, "a scope in its Bearer challenge", Status::Warn).at("WWW-Authenticate"))
 }

@@ -51,7 +51,9 @@ pub(super) fn linkset_or_nothing(seen: &Evidence) -> Judgement {
 pub(super) fn manifest_or_catalog(seen: &Evidence) -> Judgement {
     let valid = seen.ard_manifest().as_ref().map_err(Miss::clone).and_then(|it| match &it.fault {
         None => Ok(&it.source),
-        Some(pointer) => Err(it.source.malformed(format!("gave a manifest that is not valid at {pointer}"))),
+        Some(pointer) => {
+            Err(it.source.malformed(format!("gave a manifest that is not valid at {pointer}")))
+        }
     });
     let catalog = seen.ai_catalog().as_ref().map(|it| &it.source).map_err(Miss::clone);
     Ok(Miss::first_of([valid, catalog]).or_warn()?.pass("gave a catalog"))
@@ -61,7 +63,9 @@ pub(super) fn manifest_entries(seen: &Evidence) -> Judgement {
     let Manifest { source, fault, has_entries, .. } = seen.ard_manifest().or_na()?;
     Ok(match fault {
         Some(pointer) => source
-            .warn("lacks a list of entries, each with identifier, displayName, type, and url or data")
+            .warn(
+                "lacks a list of entries, each with identifier, displayName, type, and url or data",
+            )
             .at(pointer),
         None => source.wants(*has_entries, "entries that are all valid", Status::Warn),
     })
@@ -77,6 +81,8 @@ pub(super) fn poppy(seen: &Evidence) -> Judgement {
     Ok(match (fault, issuer) {
         (Some(fault), _) => source.warn(format!("gave a document that lacks {fault}")),
         (None, None) => source.pass("gave a valid document"),
-        (None, Some(issuer)) => issuer.or_warn()?.pass("names the issuer and the domain of poppy.json"),
+        (None, Some(issuer)) => {
+            issuer.or_warn()?.pass("names the issuer and the domain of poppy.json")
+        }
     })
 }

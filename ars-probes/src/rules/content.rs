@@ -2,11 +2,11 @@
 
 use ars_registry::Status;
 
-use crate::text::count;
 use super::verdict::{Judgement, Missing, Sought, Verdict};
 use crate::evidence::Evidence;
 use crate::evidence::homepage::Served;
 use crate::evidence::page::Page;
+use crate::text::count;
 
 const MIN_DENSITY: usize = 5;
 
@@ -50,7 +50,11 @@ pub(super) fn semantics(seen: &Evidence) -> Judgement {
         (verdict.status, verdict.trips_cap) = (Status::Warn, false);
     }
     let hierarchy = headings(seen)?;
-    Ok(if verdict.status == Status::Pass && hierarchy.status != Status::Pass { hierarchy } else { verdict })
+    Ok(if verdict.status == Status::Pass && hierarchy.status != Status::Pass {
+        hierarchy
+    } else {
+        verdict
+    })
 }
 
 pub(super) fn landmark(seen: &Evidence) -> Judgement {
@@ -169,6 +173,7 @@ pub(super) fn images(seen: &Evidence) -> Judgement {
         return Ok(page.source.na("has no image that is more than decoration"));
     };
     let (described, images) = (outline.images_with_alt, outline.images);
-    let outcome = format!("has alt on {described} of {}, and 90% is the least", count(images, "image"));
+    let outcome =
+        format!("has alt on {described} of {}, and 90% is the least", count(images, "image"));
     Ok(page.source.measured(described * 10 >= images * 9, outcome))
 }

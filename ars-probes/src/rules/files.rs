@@ -23,8 +23,12 @@ pub(super) fn portal(seen: &Evidence) -> Judgement {
     let of_docs = Some(homepage).filter(|_| seen.archetype == Archetype::Docs);
     Ok(match (seen.portal(), of_docs) {
         (Ok(portal), _) => portal.source.pass("gave a page"),
-        (_, Some(Ok(page))) if page.summary.prose_chars >= 500 => page.source.pass("is itself documentation"),
-        (Err(miss), _) => miss.verdict(Status::Warn).unless(of_docs.and_then(|it| it.err()?.if_troubled())),
+        (_, Some(Ok(page))) if page.summary.prose_chars >= 500 => {
+            page.source.pass("is itself documentation")
+        }
+        (Err(miss), _) => {
+            miss.verdict(Status::Warn).unless(of_docs.and_then(|it| it.err()?.if_troubled()))
+        }
     })
 }
 

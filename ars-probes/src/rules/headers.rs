@@ -39,7 +39,9 @@ pub(super) fn status_unless_blocked(seen: &Evidence) -> Judgement {
 
 pub(super) fn challenge_or_refusal(seen: &Evidence) -> Judgement {
     match seen.homepage().served.as_ref().or_skip()? {
-        served if served.challenge.is_none() && served.is_blocked() => Ok(served.source.fail("was refused (403)")),
+        served if served.challenge.is_none() && served.is_blocked() => {
+            Ok(served.source.fail("was refused (403)"))
+        }
         _ => challenge(seen),
     }
 }

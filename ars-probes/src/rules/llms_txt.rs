@@ -52,7 +52,8 @@ pub(super) fn mentioned(seen: &Evidence) -> Judgement {
 pub(super) fn linked(seen: &Evidence) -> Judgement {
     seen.llms_txt().or_na()?;
     let page = homepage(seen)?;
-    let is_it = |url: &Url| seen.site.owns(url) && url.path().to_ascii_lowercase().ends_with("/llms.txt");
+    let is_it =
+        |url: &Url| seen.site.owns(url) && url.path().to_ascii_lowercase().ends_with("/llms.txt");
     let is_linked = page.links(seen.site, |_| true).iter().any(is_it);
     Ok(page.source.wants(is_linked, "a link to its llms.txt", Status::Warn))
 }

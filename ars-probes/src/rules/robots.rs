@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::content::homepage;
 use super::verdict::{Judgement, Sought};
+use crate::evidence::files::{AI_CRAWLERS, Robots};
 use crate::evidence::homepage::Head;
 use crate::evidence::{Evidence, Miss};
 use crate::parse::content_signal;
-use crate::evidence::files::{AI_CRAWLERS, Robots};
 use crate::parse::robots::Access;
 use crate::text::{list, quote};
 
@@ -56,16 +56,20 @@ pub(super) fn agrees_with_edge(seen: &Evidence) -> Judgement {
 
 pub(super) fn signals_agree(seen: &Evidence) -> Judgement {
     let (served, answer) = (seen.homepage().served_page().or_skip()?, &seen.markdown().answer);
-    let in_header = |head: &Head| content_signal::parse(&head.header("content-signal").unwrap_or_default());
-    let in_robots = seen.robots().iter().map(|robots| (&robots.source, robots.file.signals.clone()));
+    let in_header =
+        |head: &Head| content_signal::parse(&head.header("content-signal").unwrap_or_default());
+    let in_robots =
+        seen.robots().iter().map(|robots| (&robots.source, robots.file.signals.clone()));
     let in_markdown = answer.iter().map(|(source, head)| (source, in_header(head)));
-    let surfaces: Vec<_> = in_robots.chain([(&served.source, in_header(&served.head))]).chain(in_markdown).collect();
+    let surfaces: Vec<_> =
+        in_robots.chain([(&served.source, in_header(&served.head))]).chain(in_markdown).collect();
     let mut first_said = BTreeMap::new();
     for (source, signals) in &surfaces {
         for (key, is_allowed) in signals {
             let (other, said) = *first_said.entry(key).or_insert((source, is_allowed));
             if said != is_allowed {
-                let outcome = format!("gives {} another value than {} does", quote(key), other.asked);
+                let outcome =
+                    format!("gives {} another value than {} does", quote(key), other.asked);
                 return Ok(source.warn(outcome).also_at([&other.url]));
             }
         }

@@ -49,10 +49,7 @@ pub(super) fn tables(seen: &Evidence) -> Judgement {
     let sample = whole_sample(seen)?;
     let ragged = sample.markdown().find_map(|(page, outline)| Some((page, outline.ragged_row?)));
     Ok(match (ragged, sample.markdown().map(|(_, outline)| outline.tables).sum()) {
-        (Some((page, line)), _) => page
-            .source
-            .warn(RAGGED_ROW)
-            .at(format!("line {line}")),
+        (Some((page, line)), _) => page.source.warn(RAGGED_ROW).at(format!("line {line}")),
         (None, 0) => sample.lacks("Markdown with a table"),
         (None, tables) => {
             let tables = count(tables, "Markdown table");

@@ -31,7 +31,14 @@ impl Verdict {
     /// A verdict that no one answer stands behind.
     pub(super) fn new(status: Status, message: impl AsRef<str>) -> Self {
         let message = clip(message.as_ref(), MESSAGE_CHARS);
-        Self { status, message, locations: Vec::new(), timed_out: false, trips_cap: false, trouble: None }
+        Self {
+            status,
+            message,
+            locations: Vec::new(),
+            timed_out: false,
+            trips_cap: false,
+            trouble: None,
+        }
     }
 
     /// Names the header, line or JSON pointer in the last location's answer.

@@ -42,10 +42,17 @@ pub(super) fn registration_or_script(seen: &Evidence) -> Judgement {
     Ok(or_in_script(seen, registration(seen)?, "a call of registerTool", |it| it.registers_tool))
 }
 
-fn or_in_script(seen: &Evidence, of_page: Verdict, thing: &str, has: fn(&Script) -> bool) -> Verdict {
+fn or_in_script(
+    seen: &Evidence,
+    of_page: Verdict,
+    thing: &str,
+    has: fn(&Script) -> bool,
+) -> Verdict {
     let scripts = seen.webmcp_scripts();
     match scripts.iter().flatten().find(|script| has(script)) {
-        Some(script) if of_page.status != Status::Pass => script.source.pass(format!("has {thing}")),
+        Some(script) if of_page.status != Status::Pass => {
+            script.source.pass(format!("has {thing}"))
+        }
         _ => of_page.unless(scripts.iter().find_map(|it| it.as_ref().err()?.if_troubled())),
     }
 }

@@ -22,7 +22,8 @@ impl Agents {
     pub(super) fn new(settings: &Settings) -> Result<Self, SettingsError> {
         let contact = settings.contact.as_deref().map(str::trim);
         let is_usable = |contact: &str| {
-            pattern!(r"^(?:https?://[!-'*-~]+|[!-'*-~]+@[a-zA-Z0-9.-]+\.[a-zA-Z0-9-]+)$").is_match(contact)
+            pattern!(r"^(?:https?://[!-'*-~]+|[!-'*-~]+@[a-zA-Z0-9.-]+\.[a-zA-Z0-9-]+)$")
+                .is_match(contact)
         };
         if !contact.is_none_or(is_usable) {
             let problem = "must be an email address, or a URL such as https://example.com/bots";
@@ -48,7 +49,9 @@ impl Agents {
 impl Settings {
     /// Whether services can tell from the User-Agent whom to write to.
     pub(super) fn gives_a_contact(&self) -> bool {
-        let has_one = |agent: &str| pattern!(r"https?://|[a-zA-Z0-9]@[a-zA-Z0-9-]+\.[a-zA-Z]").is_match(agent);
+        let has_one = |agent: &str| {
+            pattern!(r"https?://|[a-zA-Z0-9]@[a-zA-Z0-9-]+\.[a-zA-Z]").is_match(agent)
+        };
         self.contact.is_some() || self.user_agent.as_deref().is_some_and(has_one)
     }
 }

@@ -44,7 +44,9 @@ fn is_public_v4(address: Ipv4Addr) -> bool {
 /// Only 2000::/3 is handed out as global unicast, so everything else is refused unseen.
 fn is_public_v6(address: Ipv6Addr) -> bool {
     match address.segments() {
-        [0x64, 0xff9b, 0, 0, 0, 0, ..] => is_public_v4(Ipv4Addr::from_bits(address.to_bits() as u32)),
+        [0x64, 0xff9b, 0, 0, 0, 0, ..] => {
+            is_public_v4(Ipv4Addr::from_bits(address.to_bits() as u32))
+        }
         // Teredo and 6to4 tunnel to an IPv4 address, and the other two are for documentation.
         [0x2001, 0 | 0xdb8, ..] | [0x2002, ..] | [0x3fff, ..0x1000, ..] => false,
         [first, ..] => (0x2000..0x4000).contains(&first),

@@ -100,7 +100,6 @@ impl Site {
         with_path(&self.url, path)
     }
 
-
     /// Where a link leads, under the site's public name, if it is http or https.
     pub(crate) fn resolve(&self, base: &Url, href: &str) -> Option<Url> {
         let mut url =

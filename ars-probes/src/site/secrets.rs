@@ -48,8 +48,10 @@ enum Place {
 
 /// Whether a header, cookie or parameter says by its name that it opens something.
 fn names_a_credential(name: &str) -> bool {
-    pattern!(r"(?i-u)auth|token|key|secret|pass|pwd|sess|sid|sig|jwt|cred|code|pin|access|preview|share")
-        .is_match(name)
+    pattern!(
+        r"(?i-u)auth|token|key|secret|pass|pwd|sess|sid|sig|jwt|cred|code|pin|access|preview|share"
+    )
+    .is_match(name)
 }
 
 fn looks_like_a_token(value: &str) -> bool {
@@ -57,7 +59,8 @@ fn looks_like_a_token(value: &str) -> bool {
         r"(?i-u)^(?:[a-z]+(?:[-_ /.][a-z]+)*|[0-9.-]{1,5}|[0-9]{4}-[0-9]{2}-[0-9]{2}|[a-z][0-9.]{1,3}|utf-8|oauth2|https?://[a-z0-9.:-]+/?)$"
     );
     value.len() >= SHORTEST_ALONE
-        && (!is_ordinary.is_match(value) || (value.len() >= LONGER_THAN_WORDS && !value.contains("://")))
+        && (!is_ordinary.is_match(value)
+            || (value.len() >= LONGER_THAN_WORDS && !value.contains("://")))
 }
 
 /// Whether a value that is made of words may be a secret all the same.
@@ -94,7 +97,8 @@ impl Secrets {
     }
 
     pub(crate) fn add_header(&mut self, name: &str, value: &str) {
-        let is_public = pattern!(r"^(?:accept|accept-.*|cache-control|content-type|host|origin|user-agent)$");
+        let is_public =
+            pattern!(r"^(?:accept|accept-.*|cache-control|content-type|host|origin|user-agent)$");
         if is_public.is_match(name) {
             return;
         }
@@ -159,7 +163,8 @@ impl Secrets {
 
     /// Keeps each secret's length, so that a masked recording replays to the same counts.
     pub(crate) fn mask_bytes(&self, bytes: &mut [u8]) {
-        let found: Vec<_> = self.secrets.iter().flat_map(|secret| secret.places_in(bytes)).collect();
+        let found: Vec<_> =
+            self.secrets.iter().flat_map(|secret| secret.places_in(bytes)).collect();
         // A number in JSON must stay a number.
         let is_number = |place: &&Range<usize>| {
             bytes[place.start..place.end].iter().all(u8::is_ascii_digit)
@@ -206,7 +211,11 @@ impl Secret {
         let mut places = Vec::new();
         for (at, &byte) in bytes.iter().enumerate() {
             match byte {
-                b'<' => is_in_tag = bytes.get(at + 1).is_some_and(|it| it.is_ascii_alphabetic() || b"/!".contains(it)),
+                b'<' => {
+                    is_in_tag = bytes
+                        .get(at + 1)
+                        .is_some_and(|it| it.is_ascii_alphabetic() || b"/!".contains(it))
+                }
                 b'>' => is_in_tag = false,
                 _ => {}
             }
@@ -215,7 +224,10 @@ impl Secret {
             }
             let Some(start) = spelling::end_of(before, bytes, at, usize::MAX) else { continue };
             let Some(end) = spelling::end_of(&self.value, bytes, start, least) else { continue };
-            let is_alone = || begins_a_word(&bytes[..at]) && !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric);
+            let is_alone = || {
+                begins_a_word(&bytes[..at])
+                    && !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric)
+            };
             let counts = match self.place {
                 Place::Anywhere => true,
                 Place::Alone | Place::After(_) => is_alone(),
@@ -234,7 +246,10 @@ fn begins_a_word(before: &[u8]) -> bool {
     !before.last().is_some_and(u8::is_ascii_alphanumeric)
         || matches!(
             before,
-            [.., b'%', _, _] | [.., b'%', b'2', b'5', _, _] | [.., b'\\', _] | [.., b'\\', b'u', _, _, _, _]
+            [.., b'%', _, _]
+                | [.., b'%', b'2', b'5', _, _]
+                | [.., b'\\', _]
+                | [.., b'\\', b'u', _, _, _, _]
         )
 }
 
@@ -243,7 +258,8 @@ mod tests {
     use super::*;
 
     fn masked(header: &str, text: &str) -> String {
-        let mut secrets = Secrets::of_target(&Url::parse("https://acme.example/?k=7&sig=a%2Fb+c9").unwrap());
+        let mut secrets =
+            Secrets::of_target(&Url::parse("https://acme.example/?k=7&sig=a%2Fb+c9").unwrap());
         let (name, value) = header.split_once(": ").unwrap();
         secrets.add_header(name, value);
         let mut text = text.to_owned();

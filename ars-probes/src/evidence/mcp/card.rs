@@ -20,12 +20,16 @@ pub(crate) struct Pointer {
 impl Pointer {
     /// `None` for an object that is no card.
     pub(crate) fn read(card: Json<'_>) -> Option<Self> {
-        let marks @ [.., tools] = card.fields(["name", "serverInfo", "capabilities", "mcpServers", "tools"]);
+        let marks @ [.., tools] =
+            card.fields(["name", "serverInfo", "capabilities", "mcpServers", "tools"]);
         let lists = card.fields(["remotes", "transports", "servers", "mcpServers"]);
         let entries = lists.into_iter().flat_map(|list| {
-            list.items().chain(list.members().into_iter().map(|(_, entry)| entry)).take(MOST_ENTRIES)
+            list.items()
+                .chain(list.members().into_iter().map(|(_, entry)| entry))
+                .take(MOST_ENTRIES)
         });
-        let mut named: Vec<_> = [card, card.get("transport")].into_iter().chain(entries).flat_map(endpoints).collect();
+        let mut named: Vec<_> =
+            [card, card.get("transport")].into_iter().chain(entries).flat_map(endpoints).collect();
         named.sort_by_key(|(is_sse, _)| *is_sse);
         let mut endpoints = Vec::new();
         for (_, href) in named {
@@ -35,13 +39,15 @@ impl Pointer {
         }
         let has_name = |tool: &Json<'_>| tool.get("name").filled_text().is_some();
         let tools = tools.is_list().then(|| tools.items().filter(has_name).count());
-        (!endpoints.is_empty() || marks.into_iter().any(Json::is_set)).then_some(Self { endpoints, tools })
+        (!endpoints.is_empty() || marks.into_iter().any(Json::is_set))
+            .then_some(Self { endpoints, tools })
     }
 }
 
 /// Each URL of one entry, and whether it is for the legacy SSE transport.
 fn endpoints(entry: Json<'_>) -> impl Iterator<Item = (bool, String)> {
-    let [kind, transport, urls @ ..] = entry.fields(["type", "transport", "url", "endpoint", "serverUrl"]);
+    let [kind, transport, urls @ ..] =
+        entry.fields(["type", "transport", "url", "endpoint", "serverUrl"]);
     let is_sse = kind.is("sse") || transport.is("sse") || transport.get("type").is("sse");
     urls.into_iter().filter_map(Json::filled_text).map(move |url| (is_sse, url.into_owned()))
 }
@@ -63,10 +69,13 @@ pub(crate) struct ServerCard {
 
 impl ServerCard {
     pub(crate) fn read(source: Citation, base: Url, card: Json<'_>) -> Self {
-        let [schema, remotes, texts @ ..] = card.fields(["$schema", "remotes", "name", "version", "description"]);
-        let names_schema = schema.text().is_some_and(|it| it.to_ascii_lowercase().contains("server-card"));
+        let [schema, remotes, texts @ ..] =
+            card.fields(["$schema", "remotes", "name", "version", "description"]);
+        let names_schema =
+            schema.text().is_some_and(|it| it.to_ascii_lowercase().contains("server-card"));
         let remotes = remotes.items().filter(|remote| !remote.get("type").is("sse"));
-        let remotes = remotes.filter_map(|remote| remote.get("url").filled_text()).take(MOST_ENDPOINTS);
+        let remotes =
+            remotes.filter_map(|remote| remote.get("url").filled_text()).take(MOST_ENDPOINTS);
         Self {
             source,
             is_valid: names_schema && texts.into_iter().all(has_words),

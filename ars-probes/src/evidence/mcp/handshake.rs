@@ -56,7 +56,8 @@ impl Greeting {
 
     fn new(version: Json<'_>, declared: Json<'_>) -> Self {
         let is_declared = |capability: &Capability| declared.get(capability.name()).is_set();
-        let extensions = declared.get("extensions").members().into_iter().filter(|(_, it)| it.is_set());
+        let extensions =
+            declared.get("extensions").members().into_iter().filter(|(_, it)| it.is_set());
         Self {
             extensions: extensions.take(MOST_EXTENSIONS).map(|(name, _)| clip(&name, 80)).collect(),
             version: version.filled_text().map(|version| clip(&version, 40)),

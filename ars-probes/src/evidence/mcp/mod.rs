@@ -57,7 +57,8 @@ pub(crate) enum HitKind {
 impl Hit {
     /// Whether it opened a conversation or asked for credentials.
     pub(crate) fn works(&self) -> bool {
-        self.legacy.outcome.is_ok() || matches!(self.kind, HitKind::RefusedGet(_) | HitKind::RefusedPost)
+        self.legacy.outcome.is_ok()
+            || matches!(self.kind, HitKind::RefusedGet(_) | HitKind::RefusedPost)
     }
 }
 
@@ -75,7 +76,6 @@ pub(crate) struct SignIn {
 }
 
 impl Server {
-
     /// The tools, if their list was accepted.
     pub(crate) fn listed(&self) -> Found<(&Citation, &[Tool])> {
         let listing = &self.session.listing;

@@ -33,9 +33,11 @@ impl RpcError {
         let [code, message, data] = error.fields(["code", "message", "data"]);
         let listed = data.get("supported").or(data.get("supportedVersions"));
         let message = message.text().unwrap_or_default();
-        let is_about_versions = listed.is_list() || pattern!(r"(?i-u)protocol[ _-]?version").is_match(&message);
+        let is_about_versions =
+            listed.is_list() || pattern!(r"(?i-u)protocol[ _-]?version").is_match(&message);
         let dates = pattern!(r"20[0-9]{2}-[0-9]{2}-[0-9]{2}").find_iter(listed.raw()).take(20);
-        let other_versions = is_about_versions.then(|| dates.map(|it| it.as_str().to_owned()).collect());
+        let other_versions =
+            is_about_versions.then(|| dates.map(|it| it.as_str().to_owned()).collect());
         error.is_object().then(|| Self { code: code.number().map(|it| it as i64), other_versions })
     }
 }

@@ -111,7 +111,10 @@ impl Tool {
         Some(Self {
             name: name.filled_text()?.into_owned(),
             is_strict: is_strict(schema),
-            has_old_dialect: schema.get("$schema").text().is_some_and(|it| it.contains("draft-0") || it.contains("2019-09")),
+            has_old_dialect: schema
+                .get("$schema")
+                .text()
+                .is_some_and(|it| it.contains("draft-0") || it.contains("2019-09")),
             is_read_only: read_only.is_true(),
             has_destructive_hint: destructive.boolean().is_some(),
             is_safe: read_only.is_true() && needs_no_arguments(schema),
@@ -178,7 +181,10 @@ mod tests {
 
     #[test]
     fn a_menu_is_measured_as_compact_json() {
-        assert_eq!(compact_chars("[ {\"a \\\" \\u00e9\" :\n 1} ]"), r#"[{"a \" é":1}]"#.chars().count());
+        assert_eq!(
+            compact_chars("[ {\"a \\\" \\u00e9\" :\n 1} ]"),
+            r#"[{"a \" é":1}]"#.chars().count()
+        );
     }
 
     #[test]

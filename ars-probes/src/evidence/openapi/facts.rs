@@ -105,7 +105,8 @@ impl Facts {
         let listed = servers::read(servers, host, base_path, schemes);
         // A variable with no default leaves a server out of that list.
         let templates = servers.items().filter_map(|server| server.get("url").text());
-        let mut urls = templates.chain(base_path.text()).chain(listed.iter().map(|it| it.url.as_str().into()));
+        let mut urls =
+            templates.chain(base_path.text()).chain(listed.iter().map(|it| it.url.as_str().into()));
         let has_versioned_base = urls.any(|url| version.is_match(&url));
         drop(urls);
         let mut facts = Self {
@@ -149,8 +150,9 @@ impl Facts {
             matches!(parameter, Parameter::Header { .. })
                 && parameter.parameter_data_ref().name.eq_ignore_ascii_case("Idempotency-Key")
         };
-        let is_version =
-            |segment: &str| pattern!(r"^(?:[vV][0-9]+(?:\.[0-9]+)?|[0-9]+\.[0-9]+)$").is_match(segment);
+        let is_version = |segment: &str| {
+            pattern!(r"^(?:[vV][0-9]+(?:\.[0-9]+)?|[0-9]+\.[0-9]+)$").is_match(segment)
+        };
         let lower_case = path.to_ascii_lowercase();
         let is_bulk = |text: &str| words(text).any(|word| word == "batch" || word == "bulk");
 

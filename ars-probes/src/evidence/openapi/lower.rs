@@ -16,7 +16,8 @@ use super::references::{Limit, References, Resolved};
 use crate::parse::json::{Json, MAX_ITEMS};
 use crate::text::clip;
 
-const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
+const METHODS: [&str; 9] =
+    ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 const MAX_PARAMETERS: usize = 1_000;
 const MAX_ADDITIONAL: usize = 20;
 const NAME_CHARS: usize = 100;
@@ -76,14 +77,13 @@ pub(super) fn each_operation<'a>(
             fields = path_fields(item);
         }
         let ([_, parameters, servers, additional], operations) = fields;
-        let additional = additional.members().into_iter().take(MAX_ADDITIONAL).map(|(name, operation)| {
-            (format!("additionalOperations/{}", clip(&name, NAME_CHARS)).into(), operation)
-        });
+        let additional =
+            additional.members().into_iter().take(MAX_ADDITIONAL).map(|(name, operation)| {
+                (format!("additionalOperations/{}", clip(&name, NAME_CHARS)).into(), operation)
+            });
         let operations = METHODS.map(Cow::Borrowed).into_iter().zip(operations).chain(additional);
         let shared = lower_inputs(parameters, &mut references, &mut caches)?;
-        for (method, operation) in
-            operations.filter(|(_, operation)| operation.is_object())
-        {
+        for (method, operation) in operations.filter(|(_, operation)| operation.is_object()) {
             let [id, parameters, body, responses, callbacks, security, own_servers, payment_info] =
                 operation.fields([
                     "operationId",
@@ -138,8 +138,19 @@ pub(super) fn each_operation<'a>(
 fn path_fields(item: Json<'_>) -> ([Json<'_>; 4], [Json<'_>; 9]) {
     let [get, put, post, delete, options, head, patch, trace, query] = METHODS;
     let [reference, parameters, servers, additional, operations @ ..] = item.fields([
-        "$ref", "parameters", "servers", "additionalOperations",
-        get, put, post, delete, options, head, patch, trace, query,
+        "$ref",
+        "parameters",
+        "servers",
+        "additionalOperations",
+        get,
+        put,
+        post,
+        delete,
+        options,
+        head,
+        patch,
+        trace,
+        query,
     ]);
     ([reference, parameters, servers, additional], operations)
 }
@@ -185,7 +196,8 @@ fn lower_inputs<'a>(
     }
     parameters
         .filter_map(|parameter| {
-            resolve(parameter, references, &mut caches.inputs, |it, _| Ok(lower_input(it))).transpose()
+            resolve(parameter, references, &mut caches.inputs, |it, _| Ok(lower_input(it)))
+                .transpose()
         })
         .collect()
 }
@@ -289,7 +301,10 @@ fn lower_errors<'a>(
     Ok(lowered)
 }
 
-fn lower_response<'a>(response: Json<'a>, references: &mut References<'a>) -> Result<Response, Limit> {
+fn lower_response<'a>(
+    response: Json<'a>,
+    references: &mut References<'a>,
+) -> Result<Response, Limit> {
     let [schema, content] = response.fields(["schema", "content"]);
     let media_types = content.members().into_iter().map(|(_, entry)| entry).collect();
     let has_schema = schema.is_set() || any_has_schema(media_types, references)?;

@@ -69,7 +69,11 @@ fn read_yaml(text: &str, source: &Citation, wanted: OpenapiYaml) -> Reading {
         Err("gave YAML, which this rubric does not read, but the others do".to_owned())
     };
     match json {
-        Ok(json) => read_json(Json::parse(&json).unwrap_or_default(), source, wanted == OpenapiYaml::WholeDocument),
+        Ok(json) => read_json(
+            Json::parse(&json).unwrap_or_default(),
+            source,
+            wanted == OpenapiYaml::WholeDocument,
+        ),
         Err(why) => {
             Ok((pattern!(r#"(?mR)^[ \t]+["']?/"#).is_match(text), Err(source.unverified(why))))
         }

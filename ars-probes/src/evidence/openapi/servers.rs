@@ -63,7 +63,8 @@ fn read_server(server: Json<'_>) -> Option<Server> {
 }
 
 pub(super) fn mention_sandbox(servers: Json<'_>) -> bool {
-    let texts = servers.items().flat_map(|it| it.fields(["url", "description"])).filter_map(Json::text);
+    let texts =
+        servers.items().flat_map(|it| it.fields(["url", "description"])).filter_map(Json::text);
     let mut texts = texts.map(|text| text.to_ascii_lowercase());
     texts.any(|text| SANDBOX_WORDS.iter().any(|word| has_word(&text, word)))
 }

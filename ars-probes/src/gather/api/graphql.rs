@@ -110,9 +110,15 @@ async fn post_to(scan: &Scan, path: &str) -> Attempt {
     let (source, status) = (doc.source.clone(), doc.answer.status());
     match (status, doc.read_json(read).await.unwrap_or(Response::Foreign)) {
         (404 | 405, _) => Err(doc.unwanted_status()),
-        (_, Response::Foreign) => Err(source.absent(format!("gave {status} with no GraphQL answer"))),
+        (_, Response::Foreign) => {
+            Err(source.absent(format!("gave {status} with no GraphQL answer")))
+        }
         (_, Response::Schema) => Ok((source, GraphQl::QueryType)),
-        (401 | 403, Response::OtherErrors) => Err(source.unverified(format!("gave {status} before it read the query"))),
-        (_, Response::Refusal | Response::OtherErrors) => Ok((source, GraphQl::RefusedIntrospection)),
+        (401 | 403, Response::OtherErrors) => {
+            Err(source.unverified(format!("gave {status} before it read the query")))
+        }
+        (_, Response::Refusal | Response::OtherErrors) => {
+            Ok((source, GraphQl::RefusedIntrospection))
+        }
     }
 }

@@ -115,6 +115,7 @@ fn shows(url: &Url, signs: &[&str], is_on_origin: bool) -> bool {
 /// A URL exists if it is reachable, or is behind a login that made-up paths are not.
 fn exists(reply: &Reply) -> Found<Citation> {
     let doc = reply.telling()?;
-    let is_guarded = matches!(doc.answer.status(), 401 | 403) || reply.pretence == Some(Pretence::SignIn);
+    let is_guarded =
+        matches!(doc.answer.status(), 401 | 403) || reply.pretence == Some(Pretence::SignIn);
     if is_guarded { Ok(doc) } else { reply.reachable() }.map(|doc| doc.source)
 }

@@ -59,13 +59,17 @@ impl<'a> Attempts<'a> {
         }
         // That a guessed host does not exist says little.
         let is_own = self.scan.site().on_origin(&url);
-        Tried { miss: tried.miss.map(|it| if is_own { it } else { it.absent_if_faulty() }), ..tried }
+        Tried {
+            miss: tried.miss.map(|it| if is_own { it } else { it.absent_if_faulty() }),
+            ..tried
+        }
     }
 
     pub(super) async fn catalog_card(&self) -> Tried {
         match self.scan.catalog_card().await {
             Ok(card) => {
-                let urls = card.remotes.iter().filter_map(|it| self.scan.site().resolve(&card.base, it));
+                let urls =
+                    card.remotes.iter().filter_map(|it| self.scan.site().resolve(&card.base, it));
                 self.follow(card.source.clone(), None, urls.collect()).await
             }
             Err(miss) => Tried { miss: miss.if_troubled().cloned(), ..Tried::default() },
@@ -77,14 +81,23 @@ impl<'a> Attempts<'a> {
         let knocks = join_all(urls.iter().map(|url| self.knock(url, false))).await;
         let (mut hits, mut misses) = (Vec::new(), Vec::new());
         for (tried, reply) in knocks.into_iter().flatten() {
-            hits.extend(tried.hits.into_iter().map(|hit| Hit { card: Some((card.clone(), tools)), ..hit }));
-            let is_refused = matches!(reply.failure(), Some(Failure::Policy(_) | Failure::PrivateAddress));
-            misses.extend(tried.miss.map(|it| if is_refused { it.undecided() } else { it.absent_if_faulty() }));
+            hits.extend(
+                tried.hits.into_iter().map(|hit| Hit { card: Some((card.clone(), tools)), ..hit }),
+            );
+            let is_refused =
+                matches!(reply.failure(), Some(Failure::Policy(_) | Failure::PrivateAddress));
+            misses.extend(
+                tried
+                    .miss
+                    .map(|it| if is_refused { it.undecided() } else { it.absent_if_faulty() }),
+            );
         }
         let miss = match Miss::all(misses) {
             _ if !hits.is_empty() => None,
             Some(miss) if miss.is_unverified() => Some(miss),
-            Some(miss) => Some(card.malformed("gave a card whose server does not answer").and(miss)),
+            Some(miss) => {
+                Some(card.malformed("gave a card whose server does not answer").and(miss))
+            }
             None => Some(card.malformed("gave a card that names no server")),
         };
         Tried { hits, miss, lookalike: None }
@@ -114,12 +127,14 @@ impl<'a> Attempts<'a> {
             answer.status() == 200
                 && answer.event.as_ref().is_some_and(|event| event.name == "endpoint")
         });
-        let may_be_bare_gate = scan.fetching().ranks_mcp_endpoints && legacy.is_gated() && !legacy.is_rpc;
+        let may_be_bare_gate =
+            scan.fetching().ranks_mcp_endpoints && legacy.is_gated() && !legacy.is_rpc;
         let (kind, source) = if opens_with_endpoint {
             (HitKind::LegacySse, got.source)
         } else if got.is_refusal {
             (HitKind::RefusedGet(Box::new(got.clone())), got.source)
-        } else if legacy.is_refusal || (may_be_bare_gate && is_protected_resource(scan, url).await) {
+        } else if legacy.is_refusal || (may_be_bare_gate && is_protected_resource(scan, url).await)
+        {
             (HitKind::RefusedPost, legacy.source.clone())
         } else if legacy.is_rpc {
             (HitKind::JsonRpc, legacy.source.clone())

@@ -17,7 +17,8 @@ const NEWEST_LEGACY_VERSION: &str = "2025-11-25";
 /// `legacy` is the answer that the search has from this endpoint.
 pub(super) async fn open(scan: &Scan, endpoint: Url, legacy: Step<Greeting>) -> Opening {
     let discovery = if legacy.is_gated() { None } else { Some(discover(scan, &endpoint).await) };
-    let is_undecided = scan.fetching().mcp_handshake == McpHandshake::OldestFirst && discovery.as_ref().is_some_and(|step| !step.is_gated() && step.outcome.is_err());
+    let is_undecided = scan.fetching().mcp_handshake == McpHandshake::OldestFirst
+        && discovery.as_ref().is_some_and(|step| !step.is_gated() && step.outcome.is_err());
     let new_style =
         if is_undecided { Some(initialize_new_style(scan, &endpoint).await) } else { None };
     Opening { endpoint, legacy, discovery, new_style }

@@ -143,7 +143,10 @@ pub(super) async fn step_of<T: Send + 'static>(
     let [challenge, session] =
         ["www-authenticate", "mcp-session-id"].map(|name| head?.header(name));
     scan.sessions.note(reply);
-    let Reading { is_envelope, is_rpc, error, outcome } = match reply.any().and_then(|doc| reply.whole(doc)) {
+    let Reading { is_envelope, is_rpc, error, outcome } = match reply
+        .any()
+        .and_then(|doc| reply.whole(doc))
+    {
         Ok(doc) => offload::parse(doc.answer.size, move || read_message(&doc, read)).await,
         Err(miss) => Reading { is_envelope: false, is_rpc: false, error: None, outcome: Err(miss) },
     };

@@ -19,9 +19,12 @@ pub(crate) async fn in_catalog(scan: &Scan) -> Found<ServerCard> {
     let (source, base) = (doc.source.clone(), doc.answer.url.clone());
     // Each entry holds its card, or else a link to it.
     let read = move |catalog: Json<'_>| -> Vec<Result<ServerCard, String>> {
-        let entries = catalog.get("entries").items().filter(|entry| entry.get("type").is(CARD_TYPE));
+        let entries =
+            catalog.get("entries").items().filter(|entry| entry.get("type").is(CARD_TYPE));
         let card = |entry: Json<'_>| match entry.fields(["data", "url"]) {
-            [data, _] if data.is_object() => Some(Ok(ServerCard::read(source.clone(), base.clone(), data))),
+            [data, _] if data.is_object() => {
+                Some(Ok(ServerCard::read(source.clone(), base.clone(), data)))
+            }
             [_, url] => Some(Err(url.filled_text()?.into_owned())),
         };
         entries.take(LISTED_CARDS).filter_map(card).collect()
@@ -50,16 +53,22 @@ pub(crate) async fn anywhere(scan: &Scan) -> Found<ServerCard> {
         match scan.mcp().await {
             Ok(server) => {
                 let endpoint = &server.hit.endpoint;
-                Some(fetch(scan, with_path(endpoint, &format!("{}/server-card", folder_of(endpoint)))).await)
+                Some(
+                    fetch(
+                        scan,
+                        with_path(endpoint, &format!("{}/server-card", folder_of(endpoint))),
+                    )
+                    .await,
+                )
             }
             Err(none) => none.miss.if_troubled().cloned().map(Err),
         }
     };
     let (beside_endpoint, old) = tokio::join!(beside_endpoint, fetch(scan, scan.site().at(CARD)));
     match best([listed].into_iter().chain(beside_endpoint)) {
-        Err(miss) if miss.trouble.is_none() => {
-            old.map(|card| ServerCard { is_at_old_path: true, ..card }).map_err(|other| miss.and(other))
-        }
+        Err(miss) if miss.trouble.is_none() => old
+            .map(|card| ServerCard { is_at_old_path: true, ..card })
+            .map_err(|other| miss.and(other)),
         found => found,
     }
 }
@@ -79,9 +88,14 @@ fn best(cards: impl Iterator<Item = Found<ServerCard>>) -> Found<ServerCard> {
 
 async fn fetch(scan: &Scan, url: Url) -> Found<ServerCard> {
     let ask = Ask::get(url, 3_500).cap(200_000);
-    let doc = scan.send(ask.accept("application/mcp-server-card+json, application/json;q=0.9")).await.file()?;
+    let doc = scan
+        .send(ask.accept("application/mcp-server-card+json, application/json;q=0.9"))
+        .await
+        .file()?;
     let (source, base) = (doc.source.clone(), doc.answer.url.clone());
     // A server may answer any path below its own with a JSON-RPC error.
-    let read = |card: Json<'_>| (!card.get("jsonrpc").exists()).then(|| ServerCard::read(source, base, card));
+    let read = |card: Json<'_>| {
+        (!card.get("jsonrpc").exists()).then(|| ServerCard::read(source, base, card))
+    };
     doc.read_json(read).await.flatten().ok_or_else(|| doc.source.malformed("gave no card in JSON"))
 }

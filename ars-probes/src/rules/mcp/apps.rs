@@ -61,7 +61,9 @@ pub(crate) fn any_document(seen: &Evidence) -> Judgement {
 }
 
 pub(crate) fn any_csp(seen: &Evidence) -> Judgement {
-    first_item(seen, |source, view| source.wants(view.has_csp_list, "a list of origins in _meta.ui.csp", Status::Warn))
+    first_item(seen, |source, view| {
+        source.wants(view.has_csp_list, "a list of origins in _meta.ui.csp", Status::Warn)
+    })
 }
 
 fn first_item(seen: &Evidence, judge: fn(&Citation, &View) -> Verdict) -> Judgement {

@@ -52,7 +52,9 @@ pub(crate) fn both_eras(seen: &Evidence) -> Judgement {
 pub(crate) fn modern(seen: &Evidence) -> Judgement {
     match found(seen)?.session.opening.modern_discovery() {
         Some(step) => Ok(step.source.pass("was answered by the rules of 2026-07-28")),
-        None => by_handshake(seen, |source, _| source.warn("was accepted, but server/discover was not")),
+        None => {
+            by_handshake(seen, |source, _| source.warn("was accepted, but server/discover was not"))
+        }
     }
 }
 
@@ -62,7 +64,9 @@ pub(crate) fn both_eras_by_discovery(seen: &Evidence) -> Judgement {
     let legacy = &session.opening.legacy;
     Ok(match (verdict.status, legacy.outcome.is_ok()) {
         (Status::Pass, true) => legacy.source.pass("was accepted, and server/discover works too"),
-        (Status::Pass, false) => legacy.source.warn("was not accepted in its legacy form").unless(doubt.as_ref()),
+        (Status::Pass, false) => {
+            legacy.source.warn("was not accepted in its legacy form").unless(doubt.as_ref())
+        }
         _ => verdict,
     })
 }

@@ -75,7 +75,9 @@ pub(crate) fn legacy_sse(seen: &Evidence) -> Judgement {
 pub(crate) fn card(seen: &Evidence) -> Judgement {
     let ServerCard { source, is_valid, is_at_old_path, .. } = seen.server_card().or_na()?;
     Ok(if *is_at_old_path {
-        source.warn("gave a card at the old path, and none is in the AI catalog or beside the endpoint")
+        source.warn(
+            "gave a card at the old path, and none is in the AI catalog or beside the endpoint",
+        )
     } else {
         source.wants(*is_valid, "a card with $schema, name, version and description", Status::Warn)
     })

@@ -49,7 +49,9 @@ fn size(seen: &Evidence, fitting: RangeInclusive<usize>, wanted: &str) -> Judgem
 fn counted(server: &Server) -> Found<(&Citation, usize)> {
     match (server.listed(), &server.hit.card) {
         (Ok((source, tools)), _) => Ok((source, tools.len())),
-        (Err(_), Some((card, Some(tools)))) if server.required_sign_in().is_some() => Ok((card, *tools)),
+        (Err(_), Some((card, Some(tools)))) if server.required_sign_in().is_some() => {
+            Ok((card, *tools))
+        }
         (Err(miss), _) => Err(miss),
     }
 }
@@ -86,7 +88,10 @@ pub(crate) fn destructive_hint(seen: &Evidence) -> Judgement {
 pub(crate) fn menu_size(seen: &Evidence) -> Judgement {
     let ((source, _), Menu { tools, tokens }) = (live(seen)?, found(seen)?.session.listing.menu);
     let has = format!("lists {} in about {tokens} tokens on its first page", count(tools, "tool"));
-    Ok(source.measured(tools <= 40 && tokens <= 10_000, format!("{has}, and 40 and 10,000 are the most")))
+    Ok(source.measured(
+        tools <= 40 && tokens <= 10_000,
+        format!("{has}, and 40 and 10,000 are the most"),
+    ))
 }
 
 pub(crate) fn dialect(seen: &Evidence) -> Judgement {

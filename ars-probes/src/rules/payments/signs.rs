@@ -38,10 +38,11 @@ pub(crate) fn x402_unless_mpp(seen: &Evidence) -> Judgement {
 }
 
 pub(crate) fn mpp(seen: &Evidence) -> Judgement {
-    let challenged = seen.payment_signs().or_skip()?.payment_required.clone().and_then(|it| match it {
-        (source, true) => Ok(source.pass("gave 402 with a Payment challenge")),
-        (source, false) => Err(source.absent("gave 402 with no Payment challenge")),
-    });
+    let challenged =
+        seen.payment_signs().or_skip()?.payment_required.clone().and_then(|it| match it {
+            (source, true) => Ok(source.pass("gave 402 with a Payment challenge")),
+            (source, false) => Err(source.absent("gave 402 with no Payment challenge")),
+        });
     let declared = seen.openapi().as_ref().map_err(Miss::clone).and_then(|spec| {
         match spec.facts.as_ref()?.payments.payment_offers.iter().any(|it| names_a_method(it)) {
             true => Ok(spec.source.pass("has an x-payment-info offer beside a 402")),

@@ -31,7 +31,8 @@ fn no_hits() -> Answer {
 #[tokio::test(start_paused = true)]
 async fn wikidata_gets_no_more_in_any_minute_than_its_policy_allows() {
     for (contact, most) in [(None, 10), (Some("ops@acme.example"), 190)] {
-        let (prober, asked) = watching(no_hits(), settings(|it| it.contact = contact.map(Into::into)));
+        let (prober, asked) =
+            watching(no_hits(), settings(|it| it.contact = contact.map(Into::into)));
         let scans = (0..200).map(|n| prober.run(format!("brand{n}.example"), &[Probe::Brand]));
         for seen in join_all(scans).await {
             assert!(seen.unwrap().findings.iter().all(|finding| finding.trouble.is_none()));
@@ -61,7 +62,8 @@ async fn a_long_retry_after_holds_for_later_scans() {
     let (prober, asked) = watching(status(429).header("retry-after", "300"), Settings::default());
     for (brand, requests) in [("a", 1), ("b", 1), ("c", 2)] {
         let seen = prober.run(format!("{brand}.example"), &[Probe::Brand]).await.unwrap();
-        let finding = seen.findings.iter().find(|it| it.check == CheckId::WIKIPEDIA_PRESENCE).unwrap();
+        let finding =
+            seen.findings.iter().find(|it| it.check == CheckId::WIKIPEDIA_PRESENCE).unwrap();
         assert_eq!(finding.status, Skip);
         assert_eq!(finding.trouble.as_deref(), Some("an outside service did not answer"));
         assert_eq!(asked.lock().unwrap().len(), requests);

@@ -58,7 +58,8 @@ async fn http1(
         while !head.ends_with("\r\n\r\n") {
             stream.read_line(&mut head).await.ok().filter(|read| *read > 0)?;
         }
-        let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        let length =
+            head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         stream.read_exact(&mut vec![0; length.unwrap_or(0)]).await.ok()?;
         let (head, body) = answer(head.split(' ').nth(1)?);
         let whole = format!("HTTP/1.1 {head}\r\ncontent-length: {}\r\n\r\n{body}", body.len());
@@ -84,7 +85,10 @@ fn self_signed(protocol: &[u8], change: fn(&mut CertificateParams)) -> (String, 
     let key = KeyPair::generate().expect("a key");
     let certificate = params.self_signed(&key).expect("a certificate");
     let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
-    let config = ServerConfig::builder().with_no_client_auth();
+    let config = ServerConfig::builder_with_provider(Arc::new(
+        tokio_rustls::rustls::crypto::aws_lc_rs::default_provider(),
+    ));
+    let config = config.with_safe_default_protocol_versions().expect("TLS").with_no_client_auth();
     let mut config = config.with_single_cert(vec![certificate.der().clone()], key).expect("a pair");
     config.alpn_protocols = vec![protocol.to_vec()];
     (certificate.pem(), Arc::new(config).into())
@@ -117,7 +121,10 @@ async fn a_self_signed_certificate_is_trusted_if_it_is_given_valid_and_for_this_
         (|it| it.is_ca = IsCa::ExplicitNoCa, "404"),
         (|it| it.not_after = rcgen::date_time_ymd(2001, 1, 1), "has expired"),
         (|it| it.distinguished_name.push(DnType::CommonName, "other"), "does not name this host"),
-        (|it| it.subject_alt_names = vec![rcgen::SanType::IpAddress([192, 0, 2, 1].into())], "does not name"),
+        (
+            |it| it.subject_alt_names = vec![rcgen::SanType::IpAddress([192, 0, 2, 1].into())],
+            "does not name",
+        ),
     ];
     for (change, words) in cases {
         let (pem, acceptor) = self_signed(b"http/1.1", change);
@@ -167,7 +174,8 @@ async fn http1_connections_are_kept_and_http2_needs_one() {
             let mut connection = h2::server::handshake(accepting.await.ok()?).await.ok()?;
             loop {
                 let (_, mut respond) = connection.accept().await?.ok()?;
-                let _ = respond.send_response(http::Response::builder().status(404).body(()).ok()?, true);
+                let _ = respond
+                    .send_response(http::Response::builder().status(404).body(()).ok()?, true);
             }
         }
     })

@@ -30,7 +30,8 @@ impl Fetcher for Stormy {
     fn fetch(&self, request: Request) -> Fetching<'_> {
         let is_exposed = request.uri().host() == Some("acme.example")
             && !String::from_utf8_lossy(request.body()).contains("tools/call");
-        let trouble = is_exposed.then(|| self.weather.lock().expect("no panic")(&request)).flatten();
+        let trouble =
+            is_exposed.then(|| self.weather.lock().expect("no panic")(&request)).flatten();
         Box::pin(async move {
             sleep(self.delay).await;
             match trouble {
@@ -52,7 +53,11 @@ fn site() -> Web {
 }
 
 fn stormy(weather: impl FnMut(&Request) -> Option<Answer> + Send + 'static) -> Stormy {
-    Stormy { site: site(), weather: Mutex::new(Box::new(weather)), delay: Duration::from_millis(20) }
+    Stormy {
+        site: site(),
+        weather: Mutex::new(Box::new(weather)),
+        delay: Duration::from_millis(20),
+    }
 }
 
 fn untimed() -> Settings {
@@ -64,7 +69,11 @@ async fn scan_through(fetcher: impl Fetcher + 'static) -> Seen {
 }
 
 fn verdicts(seen: &Seen) -> Vec<(CheckId, Status, Option<&str>)> {
-    seen.observations.findings.iter().map(|it| (it.check, it.status, it.trouble.as_deref())).collect()
+    seen.observations
+        .findings
+        .iter()
+        .map(|it| (it.check, it.status, it.trouble.as_deref()))
+        .collect()
 }
 
 fn causes(seen: &Seen) -> BTreeSet<&str> {

@@ -3,7 +3,7 @@
 use ars_probes::Status::{Na, Pass, Warn};
 use ars_probes::{CheckId, Probe, Settings};
 
-use crate::sample::site_with;
+use super::sample::site_with;
 use crate::web::{Web, html, markdown};
 
 #[tokio::test(start_paused = true)]
