@@ -99,6 +99,16 @@ impl RobotsTxt {
         self.access(crawler, path).blocking_line().is_none()
     }
 
+    /// The crawlers that have a group, with `*` for all others.
+    pub fn agents(&self) -> impl Iterator<Item = &str> {
+        self.groups.iter().flat_map(|group| &group.agents).map(String::as_str)
+    }
+
+    /// The URLs of the sitemaps that it names.
+    pub fn sitemaps(&self) -> &[String] {
+        &self.sitemaps
+    }
+
     pub(crate) fn access(&self, crawler: &str, path: &str) -> Access {
         let is_named = |name: &&str| self.groups_of(name).next().is_some();
         let Some(name) = [crawler, "*"].into_iter().find(is_named) else {
