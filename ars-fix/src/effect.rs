@@ -5,18 +5,23 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use ars_core::{Scanner, Scorecard};
+use ars_core::{Diff, ScannerBuilder, Scorecard};
+use serde::Serialize;
 
 use crate::{Change, Error, Kind, Plan, parallel};
 
-/// The scans before and after a fix.
-#[derive(Clone, Debug)]
+/// How the scans before and after a fix differ.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Effect {
-    /// The folder as it is.
-    pub before: Scorecard,
-    /// The folder as it is once the plan is written.
-    pub after: Scorecard,
+    /// Both scores, and the checks that changed.
+    pub checks: Diff,
+}
+
+impl Effect {
+    fn between(before: &Scorecard, after: &Scorecard) -> Self {
+        Self { checks: before.diff(after).expect("one scanner made both") }
+    }
 }
 
 impl Plan {
@@ -29,16 +34,16 @@ impl Plan {
     /// # Errors
     ///
     /// If the folder cannot be read, or the temporary one cannot be written.
-    pub async fn measure(&self) -> Result<Effect, Error> {
-        let scanner = Scanner::builder().public_url(self.address.url().as_str()).build();
+    pub async fn measure(&self, scanner: ScannerBuilder) -> Result<Effect, Error> {
+        let scanner = scanner.public_url(self.address.url().as_str()).build();
         let scanner = scanner.map_err(|error| Error::Usage(error.to_string()))?;
         let before = scanner.scan_dir(&self.folder.0).await?;
         if self.site_changes().next().is_none() {
-            return Ok(Effect { after: before.clone(), before });
+            return Ok(Effect::between(&before, &before));
         }
         let copy = tempfile::tempdir().map_err(Error::writing(&std::env::temp_dir()))?;
         self.lay_out(copy.path())?;
-        Ok(Effect { before, after: scanner.scan_dir(copy.path()).await? })
+        Ok(Effect::between(&before, &scanner.scan_dir(copy.path()).await?))
     }
 
     fn site_changes(&self) -> impl Iterator<Item = &Change> {

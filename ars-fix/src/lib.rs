@@ -4,8 +4,8 @@
 //! ```no_run
 //! # async fn run() -> Result<(), ars_fix::Error> {
 //! let plan = ars_fix::Fixer::new("dist", "https://docs.example.com")?.plan()?;
-//! let effect = plan.measure().await?;
-//! println!("{} files, score {} to {}", plan.changes.len(), effect.before.score, effect.after.score);
+//! let effect = plan.measure(ars_core::Scanner::builder()).await?;
+//! println!("{} files, {:+} points", plan.changes.len(), effect.checks.score_change);
 //! plan.write()?;
 //! # Ok(())
 //! # }

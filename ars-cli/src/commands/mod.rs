@@ -6,6 +6,7 @@ mod board;
 mod completions;
 mod diff;
 mod explain;
+mod fix;
 mod report;
 mod scan;
 mod schema;
@@ -18,6 +19,7 @@ use crate::failure::Failure;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Scan(Box<scan::Args>),
+    Fix(fix::Args),
     Batch(Box<batch::Args>),
     Audit(audit::Args),
     Report(report::Args),
@@ -32,6 +34,7 @@ impl Command {
     pub(crate) fn run(self, console: &Console, waivers: &Waivers) -> Result<(), Failure> {
         match self {
             Self::Scan(args) => scan::run(&args, console, waivers),
+            Self::Fix(args) => fix::run(&args, console),
             Self::Batch(args) => batch::run(&args, console),
             Self::Audit(args) => audit::run(&args, console, waivers),
             Self::Report(args) => report::run(&args, console),
