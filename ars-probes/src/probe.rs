@@ -89,4 +89,6 @@ pub struct Progress<'a> {
     pub finished: usize,
     /// How many there are.
     pub total: usize,
+    /// While pages are read, after the probes: how many have been, and how many are known so far.
+    pub pages: Option<(usize, usize)>,
 }

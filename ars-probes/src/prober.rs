@@ -1,7 +1,7 @@
 //! Runs a scan in the caller's own task: plans its rules, gathers what they need, and judges.
 
 use std::panic::AssertUnwindSafe;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ars_registry::Archetype;
@@ -11,17 +11,21 @@ use futures_util::{FutureExt, StreamExt};
 use tracing::Instrument;
 
 use crate::client::{Client, Manners};
+use crate::evidence::Need;
 use crate::fetcher::Fetcher;
 use crate::fetcher::folder::{Folder, FolderFetcher};
 use crate::gather::{self, Scan};
 use crate::inventory::Surface;
 use crate::offload::blocking;
-use crate::rules::Plan;
+use crate::pages::{PageReport, PageText, Pages};
+use crate::rules::{self, Plan};
 use crate::settings::Checked;
 use crate::site::Site;
 use crate::site::secrets::Secrets;
 use crate::text::clip;
-use crate::{Finding, Location, Probe, Progress, ScanError, Settings, SettingsError, Target};
+use crate::{
+    Finding, Header, Location, Probe, Progress, ScanError, Settings, SettingsError, Target,
+};
 
 /// Runs probes. It is cheap to clone, and all its clones share one limit for each host.
 #[derive(Clone)]
@@ -49,6 +53,10 @@ pub struct Observations {
     pub redirected_to: Option<String>,
     /// The site's surfaces, if [`Settings::inventory`] asked for them.
     pub inventory: Option<Vec<Surface>>,
+    /// What reading the site's pages found, if [`Settings::pages`] asked for that.
+    pub pages: Option<PageReport>,
+    /// What a folder's public URL was taken from, if none was given: `canonical link` or `sitemap`.
+    pub public_url_from: Option<&'static str>,
 }
 
 impl Prober {
@@ -92,11 +100,20 @@ impl Prober {
         catching_panics(self.observe_folder(folder.as_ref().to_owned(), probes).boxed()).await
     }
 
-    async fn observe_site(
-        &self,
-        target: Target,
-        probes: &[Probe],
-    ) -> Result<Observations, ScanError> {
+    /// Fetches one page as an agent's fetch tool does.
+    ///
+    /// # Errors
+    ///
+    /// If the target is refused, or gives no page.
+    pub async fn read(&self, target: impl Into<Target>) -> Result<PageText, ScanError> {
+        let scan = self.scan_of(target.into(), Vec::new())?;
+        catching_panics(
+            async { scan.client.watch(gather::pages::read_target(&scan)).await? }.boxed(),
+        )
+        .await
+    }
+
+    fn scan_of(&self, target: Target, needs: Vec<Need>) -> Result<Scan, ScanError> {
         let (Target { url, archetype, mut headers }, settings) = (target, &self.settings);
         let site = Site::new(
             &url,
@@ -105,54 +122,67 @@ impl Prober {
             settings.suffixes.clone(),
         )?;
         headers.extend(settings.headers.iter().cloned());
-        let chosen = archetype.or(settings.archetype);
-        let (name, archetype) = (site.url.to_string(), chosen.unwrap_or_else(|| site.archetype()));
-        let client = Client::new(
-            site,
-            headers,
-            Arc::clone(&self.fetcher),
-            Arc::clone(settings),
-            Arc::clone(&self.manners),
-        );
-        let plan = Plan::new(settings.rubric, probes);
-        let scan = Scan::new(client, archetype, None, plan.needs(probes));
-        observe(&scan, &plan, name, chosen.is_some(), probes).await
+        let archetype = archetype.or(settings.archetype).unwrap_or_else(|| site.archetype());
+        Ok(Scan::new(self.client(site, headers, Arc::clone(&self.fetcher)), archetype, None, needs))
+    }
+
+    fn client(&self, site: Site, headers: Vec<Header>, fetcher: Arc<dyn Fetcher>) -> Client {
+        Client::new(site, headers, fetcher, Arc::clone(&self.settings), Arc::clone(&self.manners))
+    }
+
+    async fn observe_site(
+        &self,
+        target: Target,
+        probes: &[Probe],
+    ) -> Result<Observations, ScanError> {
+        let is_chosen = target.archetype.or(self.settings.archetype).is_some();
+        let plan = Plan::new(self.settings.rubric, probes);
+        let scan = self.scan_of(target, plan.needs(probes))?;
+        let name = scan.site().url.to_string();
+        let seen = observe(&scan, &plan, name, probes, None).await?;
+        Ok(Observations { archetype_overridden: is_chosen, ..seen })
     }
 
     async fn observe_folder(
         &self,
-        path: std::path::PathBuf,
+        path: PathBuf,
         probes: &[Probe],
     ) -> Result<Observations, ScanError> {
-        let settings = &self.settings;
-        let site = Site::of_folder(settings.public.as_ref(), settings.suffixes.clone());
-        let url = site.url.clone();
-        let (name, repository, fetcher) = blocking(move || {
+        let (settings, given) = (Arc::clone(&self.settings), path.clone());
+        let (site, name, repository, fetcher, public_url_from) = blocking(move || {
             let folder =
                 Folder::open(&path).map_err(|cause| ScanError::FolderUnreadable { path, cause })?;
-            let name = clip(&folder.top().file_name().unwrap_or_default().to_string_lossy(), 200);
-            Ok::<_, ScanError>((
-                name,
-                gather::read_repository(&folder),
-                FolderFetcher::new(folder, &url),
-            ))
+            let inferred =
+                settings.public.is_none().then(|| gather::infer_public_url(&folder)).flatten();
+            let (inferred, source) = inferred.unzip();
+            let public = settings.public.as_ref().or(inferred.as_ref());
+            let site = Site::of_folder(public, settings.suffixes.clone());
+            let name = match public {
+                Some(_) => site.url.to_string(),
+                None => clip(&folder.top().file_name().unwrap_or_default().to_string_lossy(), 200),
+            };
+            let (repository, fetcher) =
+                (gather::read_repository(&folder), FolderFetcher::new(folder, &site.url));
+            Ok::<_, ScanError>((site, name, repository, fetcher, source))
         })
         .await?;
-        let (name, guess) = match &settings.public {
-            Some(public) => (public.to_string(), site.archetype()),
-            None => (name, repository.archetype()),
-        };
-        let client = Client::new(
-            site,
-            Vec::new(),
-            Arc::new(fetcher),
-            Arc::clone(settings),
-            Arc::clone(&self.manners),
+        let settings = &self.settings;
+        let guess =
+            if settings.public.is_some() { site.archetype() } else { repository.archetype() };
+        let client = self.client(site, Vec::new(), Arc::new(fetcher.clone()));
+        let plan = Plan::new(settings.rubric, probes);
+        let scan = Scan::new(
+            client,
+            settings.archetype.unwrap_or(guess),
+            Some(repository),
+            plan.needs(probes),
         );
-        let (plan, archetype) =
-            (Plan::new(settings.rubric, probes), settings.archetype.unwrap_or(guess));
-        let scan = Scan::new(client, archetype, Some(repository), plan.needs(probes));
-        observe(&scan, &plan, name, settings.archetype.is_some(), probes).await
+        let seen = observe(&scan, &plan, name, probes, Some((&given, &fetcher))).await?;
+        Ok(Observations {
+            archetype_overridden: settings.archetype.is_some(),
+            public_url_from,
+            ..seen
+        })
     }
 }
 
@@ -162,9 +192,9 @@ impl std::fmt::Debug for Prober {
     }
 }
 
-async fn catching_panics(
-    scan: impl Future<Output = Result<Observations, ScanError>>,
-) -> Result<Observations, ScanError> {
+async fn catching_panics<T>(
+    scan: impl Future<Output = Result<T, ScanError>>,
+) -> Result<T, ScanError> {
     if tokio::runtime::Handle::try_current().is_err() {
         return Err(ScanError::probes_failed(
             "it ran outside a tokio runtime (`blocking::scan` needs none)",
@@ -188,8 +218,8 @@ async fn observe(
     scan: &Scan,
     plan: &Plan,
     target: String,
-    archetype_overridden: bool,
     probes: &[Probe],
+    folder: Option<(&Path, &FolderFetcher)>,
 ) -> Result<Observations, ScanError> {
     let gathering = async {
         let hanging_up = gather::hang_up_when_done(scan).map(Ok);
@@ -202,19 +232,52 @@ async fn observe(
         false => None,
     };
     scan.client.watch(gather::hang_up(scan, None).boxed()).await?;
+    let pages = match &scan.settings().pages {
+        Some(wanted) => {
+            Some(scan.client.watch(read_pages(scan, wanted, &target, folder).boxed()).await?)
+        }
+        None => None,
+    };
     let homepage = scan.store.homepage.get();
     let homepage_readable = homepage.is_some_and(|homepage| homepage.page.is_ok());
     let redirected_to = homepage.and_then(|homepage| homepage.redirected_away.clone());
     let seen = Observations {
         target,
         archetype: scan.archetype,
-        archetype_overridden,
+        archetype_overridden: false,
         findings,
         homepage_readable,
         redirected_to,
         inventory,
+        pages,
+        public_url_from: None,
     };
     Ok(seen.without(&scan.client.secrets))
+}
+
+/// It comes after the probes, so that it can change none of their verdicts.
+async fn read_pages(
+    scan: &Scan,
+    wanted: &Pages,
+    target: &str,
+    folder: Option<(&Path, &FolderFetcher)>,
+) -> PageReport {
+    let (site, limit) = (scan.site(), wanted.limit);
+    let (files, url) = (folder.map(|(_, files)| files.clone()), site.url.clone());
+    let files =
+        blocking(move || files.map_or(Vec::new(), |files| files.pages(&url, 2 * limit))).await;
+    let report = |read, found| {
+        let (finished, total) = (Probe::ALL.len(), Probe::ALL.len());
+        let progress =
+            Progress { target, probe: None, finished, total, pages: Some((read, found)) };
+        scan.settings().on_progress.iter().for_each(|listener| listener(&progress));
+    };
+    let crawl = gather::pages::crawl(scan, wanted, files, report).await;
+    let file_of = |url: &url::Url| {
+        let (given, files) = folder.filter(|_| site.on_origin(url))?;
+        Some(clip(&given.join(files.file_of(url)?).to_string_lossy(), 500))
+    };
+    rules::pages::report(site, &crawl, file_of)
 }
 
 /// Gathers what the probes need, side by side, and tells the caller as each is done.
@@ -231,7 +294,7 @@ async fn gather_for(
     }
     let total = running.len();
     let report = |probe, left: usize| {
-        let progress = Progress { target, probe, finished: total - left, total };
+        let progress = Progress { target, probe, finished: total - left, total, pages: None };
         scan.settings().on_progress.iter().for_each(|listener| listener(&progress));
     };
     report(None, total);
@@ -254,6 +317,13 @@ impl Observations {
         }
         for Surface { url, description, .. } in self.inventory.iter_mut().flatten() {
             url.iter_mut().chain([description]).for_each(|text| secrets.mask(text));
+        }
+        if let Some(PageReport { findings, unknown, sizes, .. }) = &mut self.pages {
+            let texts = findings
+                .iter_mut()
+                .flat_map(|it| it.subject.iter_mut().chain([&mut it.url, &mut it.message]));
+            let urls = sizes.iter_mut().map(|size| &mut size.url).chain(unknown);
+            texts.chain(urls).for_each(|text| secrets.mask(text));
         }
         self.redirected_to.iter_mut().for_each(|text| secrets.mask(text));
         self

@@ -7,6 +7,7 @@ mod completions;
 mod diff;
 mod explain;
 mod fix;
+mod read;
 mod report;
 mod scan;
 mod schema;
@@ -20,6 +21,7 @@ use crate::failure::Failure;
 pub(crate) enum Command {
     Scan(Box<scan::Args>),
     Fix(fix::Args),
+    Read(Box<read::Args>),
     Batch(Box<batch::Args>),
     Audit(audit::Args),
     Report(report::Args),
@@ -35,6 +37,7 @@ impl Command {
         match self {
             Self::Scan(args) => scan::run(&args, console, waivers),
             Self::Fix(args) => fix::run(&args, console),
+            Self::Read(args) => read::run(&args, console),
             Self::Batch(args) => batch::run(&args, console),
             Self::Audit(args) => audit::run(&args, console, waivers),
             Self::Report(args) => report::run(&args, console),

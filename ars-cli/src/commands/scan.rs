@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ars_core::gate::Waivers;
+use ars_core::gate::{FailOn, Waivers};
+use ars_core::pages::Pages;
 use ars_core::{Scorecard, Target};
 
 use crate::config;
@@ -27,7 +28,7 @@ Examples:
   ars scan docs.example.com
   ars scan docs.example.com --json > card.json
   ars scan http://localhost:3000 --allow-private --public-url https://docs.example.com
-  ars scan ./dist --baseline main.json --save sarif=ars.sarif")]
+  ars scan ./dist --pages all --baseline main.json --save sarif=ars.sarif")]
 pub(crate) struct Args {
     /// A URL, a bare domain, or the folder of a built site or a codebase
     #[arg(value_name = "URL|FOLDER")]
@@ -36,6 +37,9 @@ pub(crate) struct Args {
     /// Name and classify the site as this URL, and read its links to that origin from the target
     #[arg(long, value_name = "URL", env = "ARS_PUBLIC_URL")]
     public_url: Option<String>,
+
+    #[command(flatten)]
+    pages: PageFlags,
 
     #[command(flatten)]
     options: Options,
@@ -50,13 +54,62 @@ pub(crate) struct Args {
     config: config::Choice,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pages")]
+struct PageFlags {
+    /// Also read this many of the site's pages, or all of them, as an agent does
+    #[arg(long, value_name = "N|all", env = "ARS_PAGES")]
+    pages: Option<Pages>,
+
+    /// Read only pages whose path matches, as in '/guides/*'. Can be repeated
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+
+    /// Read no page whose path matches. Can be repeated
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+
+    /// Read every locale and version, and not only the target's
+    #[arg(long)]
+    all_editions: bool,
+
+    /// Exit with 1 if any page has a finding this grave or graver
+    #[arg(long, value_name = "fail|warn", env = "ARS_FAIL_ON", value_parser = mildest)]
+    fail_on: Option<FailOn>,
+}
+
+fn mildest(word: &str) -> Result<FailOn, &'static str> {
+    match word.to_lowercase().as_str() {
+        "fail" => Ok(FailOn::Fail),
+        "warn" => Ok(FailOn::Warn),
+        _ => Err("expected fail or warn"),
+    }
+}
+
+impl PageFlags {
+    fn choice(&self) -> Result<Option<Pages>, Failure> {
+        let Self { include, exclude, all_editions, .. } = self;
+        let Some(pages) = self.pages.clone() else {
+            let is_narrowed = !include.is_empty() || !exclude.is_empty() || *all_editions;
+            return match is_narrowed || self.fail_on.is_some() {
+                true => Err(Failure::usage(
+                    "--include, --exclude, --all-editions and --fail-on need --pages",
+                )),
+                false => Ok(None),
+            };
+        };
+        let pages = include.iter().fold(pages.all_editions(*all_editions), Pages::include);
+        Ok(Some(exclude.iter().fold(pages, Pages::exclude)))
+    }
+}
+
 pub(crate) fn run(args: &Args, console: &Console, waivers: &Waivers) -> Result<(), Failure> {
     args.save.prepare()?;
     let baseline = args.gate.baseline.as_ref().map(Scorecard::read).transpose()?;
     let card = scan(args, console)?;
     // The gate says so if the baseline does not fit, which is no reason to lose the scan.
     let diff = baseline.as_ref().and_then(|old| old.diff(&card).ok());
-    let judgement = args.gate.judge(&card, baseline, None, waivers);
+    let judgement = args.gate.judge(&card, baseline, args.pages.fail_on, waivers);
     let folder = as_url(&args.target)?.is_none().then_some(args.target.as_path());
     let report =
         SiteReport { card: &card, diff: diff.as_ref(), verdict: judgement.verdict(), folder };
@@ -74,10 +127,15 @@ fn scan(args: &Args, console: &Console) -> Result<Scorecard, Failure> {
     if let Some(url) = &args.public_url {
         builder = builder.public_url(url);
     }
-    let bar = console.progress("{spinner} Scanning: {pos} of {len} probes done");
+    if let Some(pages) = args.pages.choice()? {
+        builder = builder.pages(pages);
+    }
+    let bar = console.progress("{spinner} {bar:30} {pos} of {len} {msg}");
     let listener = builder.on_progress(move |progress| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.finished as u64);
+        let (done, all) = progress.pages.unwrap_or((progress.finished, progress.total));
+        bar.set_message(if progress.pages.is_some() { "pages read" } else { "probes done" });
+        bar.set_length(all as u64);
+        bar.set_position(done as u64);
     });
     let scanner = listener.build()?;
     let outcome = match url {
@@ -103,7 +161,7 @@ fn scan(args: &Args, console: &Console) -> Result<Scorecard, Failure> {
 }
 
 /// The target as a URL, or `None` if it is a folder.
-fn as_url(target: &Path) -> Result<Option<&str>, Failure> {
+pub(super) fn as_url(target: &Path) -> Result<Option<&str>, Failure> {
     let Some(text) = target.to_str().filter(|it| !it.starts_with('.') && !target.has_root()) else {
         return Ok(None);
     };

@@ -12,7 +12,8 @@ use super::DEFAULT_NAME;
 use super::flags::is_set;
 
 /// These shape the output or the work, or add a condition where the caller has set none.
-const HARMLESS: [&str; 12] = [
+const HARMLESS: [&str; 14] = [
+    "all-editions",
     "baseline",
     "color",
     "column",
@@ -22,6 +23,7 @@ const HARMLESS: [&str; 12] = [
     "format",
     "inventory",
     "min-score",
+    "pages",
     "quiet",
     "shard",
     "verbose",
@@ -42,7 +44,7 @@ const MOVE_THE_SCORE: [&str; 10] = [
 ];
 
 /// These can hide a fault from any gate, if the baseline is scanned with the same file.
-const NARROW_THE_SCAN: [&str; 1] = ["no-tool-call"];
+const NARROW_THE_SCAN: [&str; 3] = ["exclude", "include", "no-tool-call"];
 
 /// The error goes on from the key's name.
 pub(super) fn require_harmless(

@@ -31,7 +31,7 @@ impl Headers {
         })
     }
 
-    pub(super) fn add_to_scanner(
+    pub(crate) fn add_to_scanner(
         &self,
         builder: ScannerBuilder,
     ) -> Result<ScannerBuilder, Failure> {

@@ -4,7 +4,9 @@ mod headers;
 mod options;
 mod transport;
 
+pub(crate) use headers::Headers;
 pub(crate) use options::Options;
+pub(crate) use transport::Transport;
 
 use ars_core::ScanError;
 

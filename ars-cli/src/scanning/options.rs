@@ -128,6 +128,8 @@ enum Request {
     ToolErrorCall,
     /// Time 20 requests in place of 5
     LatencyP95,
+    /// With --pages, also ask for each page under the User-Agents of agents
+    AgentUserAgents,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -172,6 +174,7 @@ impl Options {
             Request::GraphqlPost => OptIn::GraphQlPost,
             Request::ToolErrorCall => OptIn::ToolErrorCall,
             Request::LatencyP95 => OptIn::LatencyP95,
+            Request::AgentUserAgents => OptIn::AgentUserAgents,
         });
         let reflection = extended.grpc_reflection.clone().map(OptIn::GrpcReflection);
         let builder = ScannerBuilder::default()

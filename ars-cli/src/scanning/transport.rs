@@ -42,7 +42,7 @@ impl Transport {
         self.record.is_some()
     }
 
-    pub(super) fn add_to_scanner(
+    pub(crate) fn add_to_scanner(
         &self,
         builder: ScannerBuilder,
     ) -> Result<(ScannerBuilder, Recording<'_>), Failure> {

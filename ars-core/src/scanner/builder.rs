@@ -8,6 +8,7 @@ use ars_probes::{Header, Prober, Settings};
 
 use super::Scanner;
 use crate::fetcher::Fetcher;
+use crate::pages::Pages;
 use crate::search::SearchProvider;
 use crate::{Archetype, OptIn, Progress, Rubric, Service, SettingsError};
 
@@ -162,13 +163,20 @@ impl ScannerBuilder {
         self
     }
 
+    /// Also reads the site's pages as an agent does, which does not change the score.
+    pub fn pages(mut self, pages: Pages) -> Self {
+        self.settings.pages = Some(pages);
+        self
+    }
+
     /// The text of a newer Public Suffix List than the bundled one.
     pub fn suffix_list(mut self, text: impl Into<String>) -> Self {
         self.settings.suffix_list = Some(text.into());
         self
     }
 
-    /// Calls `listener` as each scan starts and as each of its probes finishes. It must not block.
+    /// Calls `listener` as each scan starts and as each of its probes finishes, and for each page
+    /// that it reads. It must not block.
     pub fn on_progress(mut self, listener: impl Fn(&Progress<'_>) + Send + Sync + 'static) -> Self {
         self.settings.on_progress = Some(Arc::new(listener));
         self

@@ -11,6 +11,7 @@ use ars_probes::{Probe, Prober};
 pub use builder::ScannerBuilder;
 
 use crate::batch::Batch;
+use crate::pages::PageText;
 use crate::scorecard::Source;
 use crate::{ScanError, Scorecard, Target};
 
@@ -67,6 +68,15 @@ impl Scanner {
     pub async fn scan_dir(&self, folder: impl AsRef<Path>) -> Result<Scorecard, ScanError> {
         let seen = self.prober.run_dir(folder, Probe::ALL).await?;
         Scorecard::from_observations(self.recipe.settings.rubric, Source::Folder, seen)
+    }
+
+    /// Fetches one page as an agent's fetch tool does, and gives its text.
+    ///
+    /// # Errors
+    ///
+    /// If the target is no URL or is private, or gives no page.
+    pub async fn read(&self, target: impl Into<Target>) -> Result<PageText, ScanError> {
+        self.prober.read(target).await
     }
 
     /// Scans many sites, at most `concurrency` at once, and gives each result as it is ready.

@@ -46,6 +46,8 @@ impl Scorecard {
         let results = results.map(|(check, finding)| result(check, source, finding)).collect();
         Ok(Self {
             inventory: seen.inventory,
+            pages: seen.pages,
+            public_url_from: seen.public_url_from.map(String::from),
             ..Self::new(rubric, subject, &score, results, troubles)
         })
     }
@@ -103,6 +105,8 @@ impl Scorecard {
             results,
             fixes: Vec::new(),
             inventory: None,
+            pages: None,
+            public_url_from: None,
         };
         let advisable = score.gains.iter().filter(|gain| card.advises(gain.check));
         card.fixes = advisable.filter_map(|gain| fix(rubric, gain)).collect();

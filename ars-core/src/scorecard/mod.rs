@@ -9,6 +9,7 @@ pub(crate) mod stored;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use ars_probes::pages::{PageFinding, PageReport};
 use ars_registry::{Archetype, CheckId, Layer, Rubric, Status};
 use ars_score::{Band, Grade};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,9 @@ pub struct Scorecard {
     pub target: String,
     /// Whether that was a site or a folder.
     pub source: Source,
+    /// Set if a folder's public URL was not given, but taken from its `canonical link` or `sitemap`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_url_from: Option<String>,
     /// The Agent Readiness Score, from 0 to 100.
     #[serde(deserialize_with = "stored::percentage")]
     #[cfg_attr(feature = "schemars", schemars(range(max = 100)))]
@@ -88,6 +92,9 @@ pub struct Scorecard {
     /// The site's surfaces, if the caller asked for them. They do not affect the score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inventory: Option<Vec<Surface>>,
+    /// What reading the site's pages found, if the caller asked for that. It does not affect the score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pages: Option<PageReport>,
 }
 
 /// What kind of target was scanned.
@@ -146,6 +153,19 @@ impl Scorecard {
             && presumed.is_none_or(|it| matches!(it.status, Status::Pass | Status::Skip))
     }
 
+    /// A URL less the target's origin, which may differ from one scan of a site to the next.
+    pub(crate) fn path_of<'a>(&self, url: &'a str) -> &'a str {
+        let origin_length =
+            self.target.match_indices('/').nth(2).map_or(self.target.len(), |it| it.0);
+        let path = url.strip_prefix(&self.target[..origin_length]);
+        path.filter(|path| path.starts_with('/')).unwrap_or(url)
+    }
+
+    /// What tells a page finding from others of its kind: its path, and that of its subject.
+    pub(crate) fn paths_of<'a>(&self, finding: &'a PageFinding) -> [&'a str; 2] {
+        [&*finding.url, finding.subject.as_deref().unwrap_or_default()].map(|url| self.path_of(url))
+    }
+
     /// The verdict on one check.
     pub fn result(&self, id: CheckId) -> Option<&CheckResult> {
         self.results.iter().find(|result| result.check_id == id)
@@ -183,6 +203,26 @@ impl fmt::Display for Scorecard {
         for CheckResult { check_id, status, earned_points, max_points, .. } in &self.results {
             write!(f, "\n{check_id:<32} {status:<4} {earned_points}/{max_points}")?;
         }
-        Ok(())
+        let Some(pages) = &self.pages else { return Ok(()) };
+        write!(
+            f,
+            "\n\npages {} found, {} read, {} readable",
+            pages.found, pages.read, pages.readable
+        )?;
+        for finding in &pages.findings {
+            let [path, subject] = self.paths_of(finding);
+            let place = format!("{path} {subject}");
+            write!(
+                f,
+                "\n{:<32} {:<4} {}",
+                finding.id,
+                finding.severity,
+                place.trim_end().escape_debug()
+            )?;
+        }
+        pages
+            .unknown
+            .iter()
+            .try_for_each(|url| write!(f, "\nunknown {}", self.path_of(url).escape_debug()))
     }
 }

@@ -14,8 +14,8 @@ use crate::batch::ScanFailure;
 /// The `formatVersion` that this release writes, and the latest that it reads.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
-/// Hundreds of times the size of a real scorecard.
-const MAX_FILE_BYTES: u64 = 16_000_000;
+/// Room for several findings on each of the most pages that a scan reads.
+const MAX_FILE_BYTES: u64 = 256_000_000;
 
 /// Why a text is not a scorecard or a batch line that this release can read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,7 +63,7 @@ impl Scorecard {
     ///
     /// # Errors
     ///
-    /// If the file cannot be opened, is over 16 MB, holds no scorecard or has a newer format.
+    /// If the file cannot be opened, is over 256 MB, holds no scorecard or has a newer format.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, ReadError> {
         let path = path.as_ref();
         read(path).map_err(|cause| ReadError { path: path.to_owned(), cause })

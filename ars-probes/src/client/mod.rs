@@ -126,6 +126,11 @@ impl Client {
         self.clock.expired().await;
     }
 
+    /// Moves the deadline for one more page or link.
+    pub(crate) fn allow_more_time(&self) {
+        self.clock.extend(self.settings.deadline / 8, self.settings.deadline);
+    }
+
     /// Runs a scan's gathering, and gives it up if our own side stays down.
     pub(crate) async fn watch<T>(
         &self,
@@ -150,7 +155,8 @@ impl Client {
             ));
         }
         // A replay answers each request as it was answered then, whatever overlaps now.
-        if ask.method != Method::GET || ask.is_sample || self.medium.replayed {
+        let is_unlike_others = ask.is_sample || ask.headers.contains_key("user-agent");
+        if ask.method != Method::GET || is_unlike_others || self.medium.replayed {
             Box::pin(self.follow_redirects(ask)).await
         } else if ask.audience == Audience::Service {
             Box::pin(self.ask_service(ask)).await

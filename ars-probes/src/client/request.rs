@@ -32,7 +32,7 @@ impl Client {
         let agents = &self.settings.agents;
         let agent =
             if hop.ask.audience == Audience::Site { &agents.for_sites } else { &agents.own };
-        headers.insert(USER_AGENT, agent.clone());
+        headers.entry(USER_AGENT).or_insert_with(|| agent.clone());
         let is_bound_here = |origin: &Option<Url>| {
             same_origin(hop.url, origin.as_ref().unwrap_or(&self.site.served))
         };

@@ -58,6 +58,9 @@ impl InFlight {
             ask.audience == Audience::Site,
         );
         let mut in_flight = lock(&self.0);
+        if in_flight.len() >= in_flight.capacity().max(256) {
+            in_flight.retain(|_, shared| shared.strong_count() > 0);
+        }
         let entry = in_flight.entry(key).or_default();
         entry.upgrade().filter(|shared| !shared.initialized()).unwrap_or_else(|| {
             let shared = Arc::default();

@@ -156,6 +156,11 @@ impl Miss {
         Some(self.undecided_if_faulty()).filter(Self::is_unverified)
     }
 
+    /// What came back for the least certain of its requests.
+    pub(crate) fn outcome(&self) -> &str {
+        self.notes.first().map_or("", |note| &note.outcome)
+    }
+
     /// The requests, grouped by what came back.
     pub(crate) fn explain(&self) -> String {
         const NAMED: usize = 3;

@@ -11,6 +11,7 @@ pub(crate) mod mcp;
 mod miss;
 pub(crate) mod openapi;
 pub(crate) mod page;
+pub(crate) mod pages;
 pub(crate) mod payments;
 pub(crate) mod policies;
 pub(crate) mod poppy;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use http::header::{CONTENT_TYPE, HeaderValue};
 use percent_encoding::percent_decode_str;
 use url::Url;
+use walkdir::WalkDir;
 
 use super::routes::not_found;
 use super::{Failure, FetchError, Fetcher, Fetching, Medium, Request, Response};
 use crate::fetcher::LARGEST_CAP;
 use crate::offload::blocking;
-use crate::site::folder_of;
+use crate::site::{folder_of, names_html, with_path};
 
 const SITE_ROOTS: [&str; 7] = ["dist", "build", "out", "_site", "site", "public", "static"];
 
@@ -76,25 +77,51 @@ impl FolderFetcher {
         Self { root: folder.site_root(), folder, prefix: folder_of(public).to_owned() }
     }
 
-    fn serve(&self, path: &str) -> Result<Response, FetchError> {
-        let Some(below) =
-            path.strip_prefix(&self.prefix).filter(|rest| rest.is_empty() || rest.starts_with('/'))
-        else {
-            return Err(FetchError(Failure::Elsewhere));
-        };
+    /// The file that is served for a path.
+    fn locate(&self, path: &str) -> Result<Option<PathBuf>, FetchError> {
+        let below =
+            path.strip_prefix(&self.prefix).filter(|it| it.is_empty() || it.starts_with('/'));
+        let below = below.ok_or(FetchError(Failure::Elsewhere))?;
         let name = percent_decode_str(below.trim_matches('/')).decode_utf8_lossy();
-        let names = [
-            self.root.join(&*name),
-            self.root.join(&*name).join("index.html"),
-            self.root.join(format!("{name}.html")),
-        ];
-        let Some(file) = names
-            .iter()
-            .filter(|name| !is_climbing(name))
-            .find_map(|name| self.folder.locate_file(name))
-        else {
-            return Ok(not_found());
+        let named = self.root.join(&*name);
+        let names =
+            [named.clone(), named.join("index.html"), self.root.join(format!("{name}.html"))];
+        // Most guesses are no file, which one call shows.
+        let mut files = names.iter().filter(|name| !is_climbing(name) && name.is_file());
+        Ok(files.find_map(|name| self.folder.locate_file(name)))
+    }
+
+    /// The file behind a URL, from the top of the folder.
+    pub(crate) fn file_of(&self, url: &Url) -> Option<PathBuf> {
+        Some(self.locate(url.path()).ok()??.strip_prefix(self.folder.top()).ok()?.to_owned())
+    }
+
+    /// The URLs of the first `limit` HTML files, by name. No link is followed.
+    pub(crate) fn pages(&self, public: &Url, limit: usize) -> Vec<Url> {
+        let is_published = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().as_encoded_bytes();
+            entry.depth() == 0 || !(name.starts_with(b".") || name == b"node_modules")
         };
+        let files = WalkDir::new(&self.root)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_published)
+            .flatten();
+        let url_of = |file: walkdir::DirEntry| {
+            let path = file.path().strip_prefix(&self.root).ok()?;
+            let mut names: Vec<_> = path.iter().map(|name| name.to_str()).collect::<Option<_>>()?;
+            let last =
+                names.last_mut().filter(|name| file.file_type().is_file() && names_html(name))?;
+            *last = if *last == "index.html" { "" } else { last };
+            let mut url = with_path(public, &self.prefix);
+            url.path_segments_mut().ok()?.pop_if_empty().extend(names);
+            Some(url)
+        };
+        files.filter_map(url_of).take(limit).collect()
+    }
+
+    fn serve(&self, path: &str) -> Result<Response, FetchError> {
+        let Some(file) = self.locate(path)? else { return Ok(not_found()) };
         let bytes = Folder::read(&file).map_err(|error| {
             FetchError::cannot_know(format!("its file cannot be read ({})", error.kind()))
         })?;

@@ -62,7 +62,7 @@ pub(super) async fn of_linked_page(scan: &Scan) -> Found<Citation> {
         site.on_origin(url)
             && may_be_page(url)
             && !is_for_tools.is_match(url.path())
-            && page_path(url) != page_path(&site.url)
+            && page_path(url.path()) != page_path(site.url.path())
     };
     let listed = index.iter().flat_map(|file| file.links(site, 1, is_other_page));
     let linked =

@@ -95,7 +95,16 @@ fn is_controlled(scan: &Scan, path: &str) -> bool {
 }
 
 /// Marks a reply that is a soft 404, another page, or the site's answer to any path at all.
-pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
+pub(super) async fn unmask(scan: &Scan, reply: Reply) -> Reply {
+    mark(scan, reply, true).await
+}
+
+/// As [`unmask`], for a caller that reads an HTML body anyway, and sees for itself what it says.
+pub(super) async fn unmask_unread(scan: &Scan, reply: Reply) -> Reply {
+    mark(scan, reply, false).await
+}
+
+async fn mark(scan: &Scan, mut reply: Reply, reads_html: bool) -> Reply {
     let answer = match reply.answer() {
         Some(answer) if !matches!(answer.status(), 404 | 410) => Arc::clone(answer),
         _ => return reply,
@@ -114,7 +123,8 @@ pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
     };
     let went_home = answer.redirected && leads_home(scan, &asked, &answer.url).await;
     let compared = catch_alls.iter().chain(&controls).map(|known| known.answer.text.len());
-    let parsed = if is_html(&answer.text) { answer.text.len() } else { 0 };
+    let is_page = is_html(&answer.text);
+    let parsed = if is_page && reads_html { answer.text.len() } else { 0 };
     reply.pretence = offload::parse(compared.sum::<usize>() + parsed, move || {
         if catch_alls.iter().any(|known| known.equals(&answer, asked.path()))
             || controls.iter().any(|known| known.resembles(&answer, asked.path()))
@@ -124,6 +134,8 @@ pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
             None
         } else if went_home {
             Some(Pretence::Homepage)
+        } else if is_page && !reads_html {
+            None
         } else if answer.redirected && sign_in::was_sent_to(&asked, &answer.url, &answer.text) {
             Some(Pretence::SignIn)
         } else {
@@ -138,11 +150,15 @@ pub(super) async fn unmask(scan: &Scan, mut reply: Reply) -> Reply {
 /// the first page inside it.
 pub(super) async fn leads_home(scan: &Scan, asked: &Url, ended: &Url) -> bool {
     let site = scan.site();
-    let is_inside = format!("{}/", page_path(ended)).starts_with(&format!("{}/", page_path(asked)));
-    if is_inside || !site.on_origin(asked) || page_path(asked) == page_path(&site.url) {
+    let is_inside = format!("{}/", page_path(ended.path()))
+        .starts_with(&format!("{}/", page_path(asked.path())));
+    if is_inside || !site.on_origin(asked) || page_path(asked.path()) == page_path(site.url.path())
+    {
         return false;
     }
-    let is_at = |home: &Url| home.origin() == ended.origin() && page_path(home) == page_path(ended);
+    let is_at = |home: &Url| {
+        home.origin() == ended.origin() && page_path(home.path()) == page_path(ended.path())
+    };
     is_at(&site.at("/"))
         || is_at(&site.url)
         || scan.homepage().await.landing.as_ref().is_some_and(is_at)

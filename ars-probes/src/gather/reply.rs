@@ -69,6 +69,11 @@ impl Reply {
         self.outcome.result.as_ref().err()
     }
 
+    /// Whether the URL policy kept the request from being sent.
+    pub(crate) fn was_refused(&self) -> bool {
+        matches!(self.failure(), Some(Failure::Policy(_) | Failure::PrivateAddress))
+    }
+
     /// The site's answer, unless it was only trouble.
     pub(crate) fn answer(&self) -> Option<&Arc<Answer>> {
         self.outcome.result.as_ref().ok().filter(|_| self.trouble.is_none())

@@ -60,6 +60,12 @@ impl Clock {
         }
     }
 
+    /// Adds `more`, as far as that leaves no more than `most`.
+    pub(crate) fn extend(&self, more: Duration, most: Duration) {
+        let mut state = lock(&self.0);
+        (state.left, state.since) = ((state.left() + more).min(most), Instant::now());
+    }
+
     /// Runs `scan` as the one whose clock this is.
     pub(crate) fn time<F: Future>(self: &Arc<Self>, scan: F) -> impl Future<Output = F::Output> {
         RUNNING.scope(Arc::clone(self), scan)

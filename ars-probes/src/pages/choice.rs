@@ -44,14 +44,17 @@ impl Pages {
         Self { limit: pages.clamp(1, Self::LIMIT), ..self }
     }
 
-    /// Reads only pages that match this pattern or another included one. See [`url_matches`].
+    /// Reads only pages that match this pattern or another included one.
+    ///
+    /// A pattern is held against all of a URL's path, or all of the URL if it has `://`. In it, `*`
+    /// stands for any characters.
     #[must_use]
     pub fn include(mut self, pattern: impl Into<String>) -> Self {
         self.include.push(pattern.into());
         self
     }
 
-    /// Reads no page that matches this pattern. See [`url_matches`].
+    /// Reads no page that matches this pattern.
     #[must_use]
     pub fn exclude(mut self, pattern: impl Into<String>) -> Self {
         self.exclude.push(pattern.into());
@@ -62,6 +65,16 @@ impl Pages {
     #[must_use]
     pub fn all_editions(self, all_editions: bool) -> Self {
         Self { all_editions, ..self }
+    }
+
+    pub(crate) fn admits(&self, url: &str) -> bool {
+        let matches = |pattern: &String| url_matches(pattern, url);
+        (self.include.is_empty() || self.include.iter().any(matches))
+            && !self.exclude.iter().any(matches)
+    }
+
+    pub(crate) fn is_whole_site(&self) -> bool {
+        self.sample.is_none() && self.include.is_empty() && self.exclude.is_empty()
     }
 }
 
@@ -79,7 +92,7 @@ impl FromStr for Pages {
 
 /// Whether a pattern matches all of a URL's path, or all of the URL if the pattern has `://`.
 /// A `*` stands for any characters, and `url` may be a bare path.
-pub fn url_matches(pattern: &str, url: &str) -> bool {
+fn url_matches(pattern: &str, url: &str) -> bool {
     let text = match url.split_once("://") {
         Some((_, rest)) if !pattern.contains("://") && !url.starts_with('/') => {
             rest.find('/').map_or("/", |start| &rest[start..])

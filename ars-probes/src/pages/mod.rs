@@ -2,8 +2,10 @@
 
 mod choice;
 mod report;
+mod text;
 
 pub use ars_registry::pages::{AgentLimit, PageCheck, Severity};
 
-pub use self::choice::{Pages, url_matches};
+pub use self::choice::Pages;
 pub use self::report::{PageFinding, PageReport, PageSize};
+pub use self::text::PageText;

@@ -28,10 +28,14 @@ enum Claim {
 /// Whether a body, in HTML or Markdown, only says that there is no such page.
 pub(crate) fn says_so(body: &str) -> bool {
     if html::is_html(body) {
-        html::read(body, false).is_ok_and(|(page, _)| is_titled_so(&page) || mentions_it(&page))
+        html::read(body, false).is_ok_and(|(page, _)| is_note(&page))
     } else {
         is_markdown_note(body)
     }
+}
+
+pub(crate) fn is_note(page: &Summary) -> bool {
+    is_titled_so(page) || mentions_it(page)
 }
 
 /// Whether a page's `title` or `h1` says so, and it is no guide to that error.

@@ -12,6 +12,7 @@ mod llms_txt;
 mod markdown;
 mod mcp;
 mod openapi;
+pub(crate) mod pages;
 mod payments;
 mod repository;
 mod robots;

@@ -13,6 +13,7 @@ use url::Url;
 use self::agents::Agents;
 pub use self::services::Service;
 use self::services::USUAL_INTERVAL;
+use crate::pages::Pages;
 use crate::search::SearchProvider;
 use crate::site::domain::Suffixes;
 use crate::site::policy;
@@ -73,6 +74,8 @@ pub struct Settings {
     pub use_case_queries: Vec<String>,
     /// Whether to list the site's surfaces too, unscored: no.
     pub inventory: bool,
+    /// The pages to read as an agent does, beside the score: none.
+    pub pages: Option<Pages>,
     /// The text of a newer Public Suffix List than the bundled one.
     pub suffix_list: Option<String>,
     /// Called as each scan goes on. It must not block.
@@ -101,6 +104,7 @@ impl Default for Settings {
             search: None,
             use_case_queries: Vec::new(),
             inventory: false,
+            pages: None,
             suffix_list: None,
             on_progress: None,
         }
@@ -129,6 +133,8 @@ pub enum OptIn {
     GrpcReflection(String),
     /// Time 20 requests in place of 5, which a true 95th percentile needs.
     LatencyP95,
+    /// Ask for each page that is read under the User-Agents of agents too, to see if it is refused.
+    AgentUserAgents,
 }
 
 /// Settings that are known to be usable.

@@ -23,6 +23,7 @@ const NAMELESS: &str = "https://invalid/";
 
 const MOST_PLACES: usize = 6;
 
+#[derive(Clone)]
 pub(crate) struct Site {
     /// The public URL if there is one, else the target, with any token in its query hidden.
     pub(crate) url: Url,
@@ -122,12 +123,9 @@ impl Site {
         if self.is_renamed() { moved(url, &self.served, &self.url) } else { url }
     }
 
-    /// A name that no site has, and the same on every scan: the URL's FNV-1a hash.
+    /// A name that no site has, and the same on every scan.
     pub(crate) fn made_up_name(&self) -> String {
-        let hash = self.url.as_str().bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        });
-        format!("ars-probe-{hash:016x}")
+        format!("ars-probe-{:016x}", fnv(self.url.as_str()))
     }
 
     /// A URL as evidence gives it.
@@ -142,6 +140,13 @@ impl Site {
     pub(crate) fn label(&self, url: &Url) -> String {
         clip(&shown(url, self.on_origin(url)), 120)
     }
+}
+
+/// FNV-1a, which is the same in every release.
+pub(crate) fn fnv(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
 }
 
 /// The URL or only its path and query, and never a password.
@@ -188,8 +193,7 @@ pub(crate) fn names_html(path: &str) -> bool {
 }
 
 /// The path of a page, less the endings that hosts treat alike: a slash, `index` and `.html`.
-pub(crate) fn page_path(url: &Url) -> &str {
-    let path = url.path();
+pub(crate) fn page_path(path: &str) -> &str {
     let stem = path.strip_suffix(".html").or(path.strip_suffix(".htm")).unwrap_or(path);
     stem.strip_suffix("/index").unwrap_or(stem).trim_end_matches('/')
 }

@@ -84,8 +84,7 @@ impl<'a> Attempts<'a> {
             hits.extend(
                 tried.hits.into_iter().map(|hit| Hit { card: Some((card.clone(), tools)), ..hit }),
             );
-            let is_refused =
-                matches!(reply.failure(), Some(Failure::Policy(_) | Failure::PrivateAddress));
+            let is_refused = reply.was_refused();
             misses.extend(
                 tried
                     .miss

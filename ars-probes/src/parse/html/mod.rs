@@ -6,6 +6,9 @@ mod elements;
 mod marks;
 mod opening;
 mod outline;
+mod pointers;
+mod reading;
+mod regions;
 mod summary;
 
 use std::cell::RefCell;
@@ -21,6 +24,8 @@ use self::budget::AttributeBudget;
 use self::elements::OpenElements;
 pub(crate) use self::opening::is_html;
 pub(crate) use self::outline::{CodeBlocks, Link, Load, MAX_LINKS, Outline};
+pub(crate) use self::pointers::{PageLink, Refresh};
+pub(crate) use self::reading::Reading;
 pub(crate) use self::summary::Summary;
 
 const CHUNK_BYTES: usize = 4_096;
@@ -41,6 +46,19 @@ pub(crate) fn read(
     with_outline: bool,
 ) -> Result<(Summary, Outline), TooManyAttributes> {
     let reader = Reader { outline: with_outline.then(Outline::default), ..Reader::default() };
+    let reader = run(source, reader)?;
+    Ok((reader.summary, reader.outline.unwrap_or_default()))
+}
+
+/// Summarises a page, and reads it as an agent's fetch tool does.
+pub(crate) fn read_as_agent(source: &str) -> Result<(Summary, Reading), TooManyAttributes> {
+    let reader = run(source, Reader { reading: Some(Reading::default()), ..Reader::default() })?;
+    let mut reading = reader.reading.unwrap_or_default();
+    reading.finish();
+    Ok((reader.summary, reading))
+}
+
+fn run(source: &str, reader: Reader) -> Result<Reader, TooManyAttributes> {
     let tokenizer = Tokenizer::new(Sink(RefCell::new(reader)), TokenizerOpts::default());
     let queue = BufferQueue::default();
     let mut rest = source;
@@ -52,14 +70,14 @@ pub(crate) fn read(
         tokenizer.sink.0.borrow_mut().budget.check(source, source.len() - rest.len())?;
     }
     tokenizer.end();
-    let reader = tokenizer.sink.0.take();
-    Ok((reader.summary, reader.outline.unwrap_or_default()))
+    Ok(tokenizer.sink.0.take())
 }
 
 #[derive(Default)]
 struct Reader {
     summary: Summary,
     outline: Option<Outline>,
+    reading: Option<Reading>,
     budget: AttributeBudget,
     elements: OpenElements,
     /// Inside `script` or `style`, which the next tag ends.
@@ -71,10 +89,10 @@ struct Sink(RefCell<Reader>);
 impl TokenSink for Sink {
     type Handle = ();
 
-    fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<()> {
         let reader = &mut *self.0.borrow_mut();
         match token {
-            Token::TagToken(tag) => return reader.tag(&tag),
+            Token::TagToken(tag) => return reader.tag(&tag, line as usize),
             Token::CharacterTokens(text) => reader.text(&text),
             Token::ParseError(_) => {}
             _ => reader.budget.token(0),
@@ -89,25 +107,33 @@ impl Reader {
         self.summary.marks.text(text);
         if self.in_code {
             self.outline.iter_mut().for_each(|outline| outline.script_text(text));
+            self.reading.iter_mut().for_each(|reading| reading.pointers.script_text(text));
         } else if !self.elements.in_svg() {
             self.summary.text(text);
             self.outline.iter_mut().for_each(|outline| outline.text(text));
+            self.reading.iter_mut().for_each(|reading| reading.text(text));
         }
     }
 
-    fn tag(&mut self, tag: &Tag) -> TokenSinkResult<()> {
+    fn tag(&mut self, tag: &Tag, line: usize) -> TokenSinkResult<()> {
         self.budget.token(tag.attrs.len());
         self.in_code = false;
         let opens = tag.kind == TagKind::StartTag;
         if opens {
             self.elements.make_room_for(tag);
-            self.summary.closed_to(self.elements.depth());
+            let around = self.elements.depth();
+            self.summary.closed_to(around);
             self.elements.open(tag);
             self.summary.open(tag, &self.elements);
+            if let Some(reading) = self.reading.as_mut().filter(|_| !self.elements.in_svg()) {
+                reading.closed_to(tag, around);
+                reading.open(tag, Some(self.elements.depth()).filter(|it| *it > around), line);
+            }
         } else {
             self.elements.close(&tag.name);
             self.summary.closed_to(self.elements.depth());
             self.summary.marks.close(tag);
+            self.reading.iter_mut().for_each(|it| it.closed_to(tag, self.elements.depth()));
         }
         self.outline.iter_mut().for_each(|outline| outline.tag(tag));
         // Inside SVG these names are ordinary elements, which may close themselves.
