@@ -1,54 +1,74 @@
-//! Stored scorecards of command-line tools: reading one, and showing how two differ.
+//! The scorecard of a command-line tool: reading a stored one, and printing one in any format.
 
-use std::error::Error;
-use std::fmt;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
-use ars_audit::{Change, Diff, Scorecard, Status};
-use ars_core::report::plain;
+use ars_audit::{Diff, Scorecard, Verdict};
+use ars_core::report::ToolReport;
 
+use crate::console::{self, Console, Format};
 use crate::failure::Failure;
-use crate::style::{BOLD, GREEN, RED, YELLOW};
 
-/// As for a site's scorecard.
-const MAX_BYTES: u64 = 16_000_000;
-
-/// The error is the cause alone; the caller names the file.
-pub(crate) fn read(path: &Path) -> Result<Scorecard, Box<dyn Error>> {
-    let json = io::read_to_string(File::open(path)?.take(MAX_BYTES + 1))?;
-    if json.len() as u64 > MAX_BYTES {
-        return Err("it is over 16 MB, too large for a scorecard".into());
-    }
-    Ok(serde_json::from_str(json.trim_start_matches('\u{feff}'))?)
+/// A stored scorecard of either kind.
+pub(crate) enum Stored {
+    Site(Box<ars_core::Scorecard>),
+    Tool(Box<Scorecard>),
 }
 
-/// As [`read`], for a file that the user named.
-pub(crate) fn require(path: &Path) -> Result<Scorecard, Failure> {
-    read(path).map_err(|cause| {
+impl Stored {
+    pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
+        match ars_core::Scorecard::read(path) {
+            Ok(card) => Ok(Self::Site(card.into())),
+            Err(error) => Ok(Self::Tool(Scorecard::read(path).map_err(|_| error)?.into())),
+        }
+    }
+}
+
+pub(crate) fn read(path: &Path) -> Result<Scorecard, Failure> {
+    Scorecard::read(path).map_err(|cause| {
         Failure::bad_file(format!("cannot read {} as a tool's scorecard: {cause}", path.display()))
     })
 }
 
-pub(crate) fn diff_text(diff: &Diff) -> String {
-    let groups = [
-        ("Regressions", &diff.regressions, RED),
-        ("Improvements", &diff.improvements, GREEN),
-        ("No longer measured", &diff.unmeasured, YELLOW),
-        ("Newly measured", &diff.newly_measured, BOLD),
-    ];
-    let write = |out: &mut fmt::Formatter| {
-        let (old, new) = (diff.old_score, diff.new_score);
-        writeln!(out, "{BOLD}Score {old} → {new} ({:+}){BOLD:#}", i64::from(new) - i64::from(old))?;
-        for (heading, changes, style) in groups.iter().filter(|group| !group.1.is_empty()) {
-            writeln!(out, "\n{style}{heading} ({}){style:#}", changes.len())?;
-            for Change { id, old, new, .. } in *changes {
-                let [old, new] = [old, new].map(|status| status.map_or("absent", Status::as_str));
-                writeln!(out, "  {}  {old} → {new}", plain(id))?;
-            }
+/// A tool's scorecard, and all that goes with it in a report.
+pub(crate) struct AuditReport<'a> {
+    pub(crate) card: &'a Scorecard,
+    pub(crate) diff: Option<&'a Diff>,
+    pub(crate) verdict: Option<&'a Verdict>,
+    pub(crate) folder: Option<&'a Path>,
+}
+
+impl<'a> AuditReport<'a> {
+    pub(crate) fn of_stored(card: &'a Scorecard, diff: Option<&'a Diff>) -> Self {
+        Self { card, diff, verdict: None, folder: None }
+    }
+
+    /// Text holds styles.
+    pub(crate) fn render(&self, format: Format, verbose: bool) -> Result<String, Failure> {
+        let report =
+            ToolReport::new(self.card).diff(self.diff).verdict(self.verdict).folder(self.folder);
+        Ok(match format {
+            Format::Text => report.verbose(verbose).color(true).text(),
+            Format::Json => console::json(self.card)?,
+            Format::Markdown => report.markdown(),
+            Format::Html => report.html(),
+            Format::Sarif => report.sarif(),
+            Format::Junit => report.junit(),
+            Format::Github => report.annotations(),
+            Format::Badge => report.badge(),
+        })
+    }
+
+    pub(crate) fn print(&self, console: &Console) -> Result<(), Failure> {
+        let rendered = self.render(console.format(), console.verbose)?;
+        if console.format() != Format::Text {
+            return console.print(&rendered);
+        }
+        console.print_styled(&rendered)?;
+        if !console.verbose {
+            let has_code = self.card.results.iter().any(|row| self.card.snippet(row).is_some());
+            let code = if has_code { ", and gives code for the fixes" } else { "" };
+            console.hint(format_args!("--verbose lists every row{code}."));
         }
         Ok(())
-    };
-    fmt::from_fn(write).to_string()
+    }
 }

@@ -33,6 +33,7 @@
 //! - `reqwest` (default): the built-in HTTP fetcher, and with it `scan` and `blocking::scan`.
 //! - `tower`: a fetcher over any `tower::Service`, such as an axum `Router`.
 //! - `report`: a scorecard as text, Markdown, HTML, SARIF, JUnit XML or a badge.
+//!   `tool-report` adds the same for the scorecard of a command-line tool.
 //! - `journal`: `batch::Run`, which scans a list into a file and resumes it.
 //! - `board`: static leaderboards of sites. `tool-board` adds those of command-line tools.
 //! - `schemars`: JSON Schemas of what is stored.

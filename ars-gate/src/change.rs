@@ -94,7 +94,11 @@ impl<'a> Side<'a> {
             Kind::Check | Kind::Outside => Level::Skipped,
             Kind::Page if self.unknown_pages.contains(item.part.as_str()) => Level::Unknown,
             Kind::Page => self.sheet.read_pages.then_some(Level::Pass)?,
-            Kind::Command => self.lists_commands.then_some(Level::Moot)?,
+            Kind::Command => {
+                let row = self.places.get(&[item.id, item.audit, "", ""]);
+                let is_skipped = row.is_some_and(|&at| !self.sheet.items[at].level.is_measured());
+                (self.lists_commands && !is_skipped).then_some(Level::Moot)?
+            }
         };
         Some((None, level))
     }

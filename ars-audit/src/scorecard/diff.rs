@@ -1,6 +1,6 @@
 //! What changed between two scorecards.
 
-use ars_gate::{Shift, Subject};
+use ars_gate::{Kind, Shift, Subject};
 use serde::Serialize;
 
 use super::{Scorecard, Status};
@@ -33,6 +33,9 @@ pub struct Change {
     pub id: String,
     /// The audit.
     pub audit_id: String,
+    /// The command, if only its verdict changed and not that of the row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     /// The earlier status, if the row was there.
     pub old: Option<Status>,
     /// The later status, if the row is still there.
@@ -46,7 +49,18 @@ impl Diff {
         let sheets = [old.sheet(), new.sheet()];
         let mut changes = ars_gate::compare(&sheets[0], &sheets[1]);
         changes.sort_by_key(|change| (change.item.id, change.item.audit));
+        let mut of_row = None;
         for change in changes {
+            let key = Some((change.item.id, change.item.audit, change.shift));
+            let command = (change.item.kind == Kind::Command).then(|| change.item.part.clone());
+            // A command that merely came or went is no news. Nor is one that moved with its row,
+            // which comes before it.
+            let has_moved = change.old.is_some() && change.new.is_some();
+            if command.is_none() {
+                of_row = key;
+            } else if of_row == key || !has_moved && change.shift != Shift::Regressed {
+                continue;
+            }
             let list = match change.shift {
                 Shift::Regressed => &mut diff.regressions,
                 Shift::Improved => &mut diff.improvements,
@@ -56,7 +70,7 @@ impl Diff {
             let [old, new] = [(&sheets[0], change.old), (&sheets[1], change.new)]
                 .map(|(sheet, place)| sheet.items[place?].status.parse().ok());
             let (id, audit_id) = (change.item.id.to_owned(), change.item.audit.to_owned());
-            list.push(Change { id, audit_id, old, new });
+            list.push(Change { id, audit_id, command, old, new });
         }
         diff
     }

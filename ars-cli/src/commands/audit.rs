@@ -1,7 +1,6 @@
 //! `ars audit`
 
 mod interrupt;
-mod text;
 
 use std::env;
 use std::path::PathBuf;
@@ -11,10 +10,11 @@ use ars_audit::{AuditError, Auditor, Diff, Profile, Waivers};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::config;
-use crate::console::{Console, Format};
+use crate::console::Console;
 use crate::failure::{Exit, Failure};
 use crate::gate::GateFlags;
-use crate::stored_audit;
+use crate::save::Save;
+use crate::stored_audit::{self, AuditReport};
 
 /// Audit a command-line tool by the agent-native CLI standard
 ///
@@ -27,7 +27,8 @@ use crate::stored_audit;
 Examples:
   ars audit rg
   ars audit rg --json
-  ars audit . --bin mytool --min-score 80")]
+  ars audit . --bin mytool --min-score 80
+  ars audit . --run-declared --baseline main.json --save sarif=ars.sarif")]
 pub(crate) struct Args {
     /// A command on PATH, an executable file, or a project's folder
     #[arg(value_name = "COMMAND|PATH")]
@@ -67,6 +68,9 @@ pub(crate) struct Args {
     gate: GateFlags,
 
     #[command(flatten)]
+    save: Save,
+
+    #[command(flatten)]
     config: config::Choice,
 }
 
@@ -84,19 +88,16 @@ fn existing(path: &str) -> std::io::Result<PathBuf> {
 }
 
 pub(crate) fn run(args: &Args, console: &Console, waivers: &Waivers) -> Result<(), Failure> {
-    let format = console.format_among(&[Format::Text, Format::Json])?;
-    let baseline = args.gate.baseline.as_deref().map(stored_audit::require).transpose()?;
+    args.save.prepare()?;
+    let baseline = args.gate.baseline.as_deref().map(stored_audit::read).transpose()?;
     let card = interrupt::audit(&args.auditor()?, &args.target)?;
     let diff = baseline.as_ref().map(|old| Diff::between(old, &card));
     let judgement = args.gate.judge(&card, baseline, None, waivers);
-    if format == Format::Json {
-        console.print_json(&card)?;
-    } else {
-        let verdict = judgement.verdict().map(|it| format!("{it:#}\n\n")).unwrap_or_default();
-        let changes = diff.as_ref().map(|it| format!("\n{}", stored_audit::diff_text(it)));
-        let report = text::report(&card, console.verbose);
-        console.print_styled(&(verdict + &report + &changes.unwrap_or_default()))?;
-    }
+    let folder = Some(args.target.as_path()).filter(|it| it.is_dir());
+    let report =
+        AuditReport { card: &card, diff: diff.as_ref(), verdict: judgement.verdict(), folder };
+    report.print(console)?;
+    args.save.write(|format| report.render(format, console.verbose))?;
     judgement.conclude(console)
 }
 

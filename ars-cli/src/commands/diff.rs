@@ -3,16 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use ars_core::Scorecard;
+use ars_core::report::ToolReport;
 
 use crate::console::{Console, Format};
 use crate::failure::Failure;
-use crate::{print, stored_audit};
+use crate::print;
+use crate::stored_audit::{self, AuditReport, Stored};
+
+const FORMATS: [Format; 4] = [Format::Text, Format::Json, Format::Markdown, Format::Html];
 
 /// Compare two stored scorecards of a site or of a tool
 ///
 /// Lists the regressions and the improvements, and apart from them the checks that merely could
 /// not be measured. A site's scorecards must have the same rubric, and both be of a URL or of a
-/// folder; for them, Markdown and HTML give the report on the new one, with the changes in it.
+/// folder. Markdown and HTML give the report on the new one, with the changes in it.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,12 +37,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let regressions = match Scorecard::read(&args.old) {
-        Ok(old) => compare_sites(&old, &args.new, console)?,
-        Err(error) => {
-            let old = stored_audit::read(&args.old).map_err(|_| error)?;
-            compare_tools(&old, &args.new, console)?
-        }
+    let regressions = match Stored::read(&args.old)? {
+        Stored::Site(old) => compare_sites(&old, &args.new, console)?,
+        Stored::Tool(old) => compare_tools(&old, &args.new, console)?,
     };
     if args.exit_code && !regressions.is_empty() {
         return Err(Failure::gate(format!("regressed: {}", regressions.join(", "))));
@@ -48,8 +49,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 
 /// Prints the diff, and gives the ids that regressed.
 fn compare_sites(old: &Scorecard, new: &Path, console: &Console) -> Result<Vec<String>, Failure> {
-    let offered = [Format::Text, Format::Json, Format::Markdown, Format::Html];
-    let format = console.format_among(&offered)?;
+    let format = console.format_among(&FORMATS)?;
     let new = Scorecard::read(new)?;
     let diff = old.diff(&new)?;
     match format {
@@ -65,12 +65,17 @@ fn compare_tools(
     new: &Path,
     console: &Console,
 ) -> Result<Vec<String>, Failure> {
-    let format = console.format_among(&[Format::Text, Format::Json])?;
-    let new = stored_audit::require(new)?;
+    let format = console.format_among(&FORMATS)?;
+    let new = stored_audit::read(new)?;
     let diff = ars_audit::Diff::between(old, &new);
     match format {
         Format::Json => console.print_json(&diff)?,
-        _ => console.print_styled(&stored_audit::diff_text(&diff))?,
+        Format::Text => {
+            console.print_styled(&ToolReport::new(&new).diff(&diff).color(true).changes_text())?
+        }
+        _ => AuditReport::of_stored(&new, Some(&diff)).print(console)?,
     }
-    Ok(diff.regressions.into_iter().map(|change| change.id).collect())
+    let mut ids: Vec<_> = diff.regressions.into_iter().map(|change| change.id).collect();
+    ids.dedup();
+    Ok(ids)
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use ars_audit::{Group, Requirement, Tier};
+use ars_core::pages::{PageCheck, Severity};
 use ars_core::{Check, Layer, Rubric};
 use serde::Serialize;
 
@@ -12,7 +13,8 @@ use crate::style::{BOLD, DIM, YELLOW, wrap};
 
 /// Say what a check wants, why, and how to pass it
 ///
-/// Takes the id of an ARS check or of an ANC requirement. With no id, it lists them all.
+/// Takes the id of an ARS check, a page finding, or an ANC requirement or audit. With no id, it lists
+/// the checks of the rubric, the page findings and the requirements.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,8 +34,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let format = console.format_among(&[Format::Text, Format::Json])?;
     let checks = args.rubric.checks().iter().map(|check| Explanation::of_check(check, args.rubric));
-    let mut all: Vec<_> =
-        checks.chain(Requirement::ALL.iter().map(Explanation::of_requirement)).collect();
+    let findings = PageCheck::ALL.iter().map(Explanation::of_page_check);
+    let requirements = Requirement::ALL.iter().map(Explanation::of_requirement);
+    let mut all: Vec<_> = checks.chain(findings).chain(requirements).collect();
 
     let Some(id) = &args.id else {
         let line = |it: &Explanation| format!("{BOLD}{:<36}{BOLD:#} {}\n", it.id, it.title);
@@ -43,9 +46,14 @@ pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         };
     };
     let id = id.trim().to_lowercase().replace('_', "-");
-    // An audit beyond the standard has an id too, which the list leaves out.
-    all.extend(Requirement::find(&id).map(Explanation::of_requirement));
-    match all.iter().find(|it| it.id == id) {
+    // The list leaves out the checks that only other rubrics have, and the ids of audits.
+    for &rubric in Rubric::ALL {
+        let is_new = |check: &&Check| all.iter().all(|it| it.id != check.id.as_str());
+        let new: Vec<_> = rubric.checks().iter().filter(is_new).collect();
+        all.extend(new.into_iter().map(|check| Explanation::of_check(check, rubric)));
+    }
+    let requirement = Requirement::find(&id).map(Explanation::of_requirement);
+    match requirement.as_ref().or_else(|| all.iter().find(|it| it.id == id)) {
         Some(found) if format == Format::Json => console.print_json(found),
         Some(found) => console.print_styled(&found.to_string()),
         None => Err(unknown(&id, &all)),
@@ -87,6 +95,11 @@ enum Standard {
         reason: &'static str,
         example: &'static str,
     },
+    Pages {
+        severity: Severity,
+        reason: &'static str,
+        example: &'static str,
+    },
     Anc {
         group: Group,
         tier: Option<Tier>,
@@ -102,6 +115,16 @@ impl Explanation {
         Self { id: check.id.as_str(), title, standard, fix }
     }
 
+    fn of_page_check(check: &'static PageCheck) -> Self {
+        let PageCheck { severity, title, reason, advice: fix, example, .. } = *check;
+        Self {
+            id: check.id.as_str(),
+            title,
+            standard: Standard::Pages { severity, reason, example },
+            fix,
+        }
+    }
+
     fn of_requirement(requirement: &Requirement) -> Self {
         let Requirement { id, group, tier, condition, title, fix, .. } = *requirement;
         Self { id, title, standard: Standard::Anc { group, tier, condition }, fix }
@@ -112,6 +135,10 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let section = |heading, body| format!("\n{BOLD}{heading}{BOLD:#}\n{body}\n");
         let fix = section("Fix", wrap(self.fix, "  "));
+        let in_full = |reason, example| {
+            let example = section("Example", textwrap::indent(example, "  "));
+            format!("{}{fix}{example}", section("Why", wrap(reason, "  ")))
+        };
         writeln!(f, "{BOLD}{}{BOLD:#}: {}", self.id, self.title)?;
         match self.standard {
             Standard::Ars { rubric, layer, points, bonus, measured, reason, example } => {
@@ -121,8 +148,11 @@ impl fmt::Display for Explanation {
                 if !measured {
                     writeln!(f, "{YELLOW}{}{YELLOW:#}", where_measured(self.id))?;
                 }
-                let example = section("Example", textwrap::indent(example, "  "));
-                write!(f, "{}{fix}{example}", section("Why", wrap(reason, "  ")))
+                f.write_str(&in_full(reason, example))
+            }
+            Standard::Pages { severity, reason, example } => {
+                writeln!(f, "{DIM}A page finding, at worst a {severity}; not scored{DIM:#}")?;
+                f.write_str(&in_full(reason, example))
             }
             Standard::Anc { group, tier, condition } => {
                 let tier =

@@ -7,10 +7,11 @@ use ars_core::Scorecard;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::print;
+use crate::stored_audit::{self, AuditReport, Stored};
 
-/// Print a site's stored scorecard in any format
+/// Print the stored scorecard of a site or a tool in any format
 ///
-/// One scan can so feed a comment, a dashboard and a badge. No request is sent.
+/// One scan or audit can so feed a comment, a dashboard and a badge. No request is sent.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -18,7 +19,7 @@ Examples:
   ars report card.json --since main.json --format markdown
   ars report card.json --json")]
 pub(crate) struct Args {
-    /// A scorecard from `ars scan --json`
+    /// A scorecard from `ars scan --json` or `ars audit --json`
     #[arg(value_name = "CARD.json")]
     card: PathBuf,
 
@@ -28,10 +29,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let card = Scorecard::read(&args.card)?;
-    let diff = match &args.since {
-        Some(old) => Some(Scorecard::read(old)?.diff(&card)?),
-        None => None,
-    };
-    print::scorecard(console, &card, diff.as_ref())
+    let since = args.since.as_deref();
+    match Stored::read(&args.card)? {
+        Stored::Site(card) => {
+            let old = since.map(Scorecard::read).transpose()?;
+            let diff = old.map(|old| old.diff(&card)).transpose()?;
+            print::scorecard(console, &card, diff.as_ref())
+        }
+        Stored::Tool(card) => {
+            let old = since.map(stored_audit::read).transpose()?;
+            let diff = old.map(|old| ars_audit::Diff::between(&old, &card));
+            AuditReport::of_stored(&card, diff.as_ref()).print(console)
+        }
+    }
 }

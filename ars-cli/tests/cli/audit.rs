@@ -14,7 +14,7 @@ case "$*" in
 *) echo 'no' >&2 && exit 2 ;;
 esac"#;
 
-fn with_tool(script: &str) -> Sandbox {
+pub(crate) fn with_tool(script: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("bin/tool", script);
     fs::set_permissions(sandbox.path("bin/tool"), fs::Permissions::from_mode(0o755))
@@ -22,7 +22,7 @@ fn with_tool(script: &str) -> Sandbox {
     sandbox
 }
 
-fn audit(sandbox: &Sandbox, arguments: &str) -> Run {
+pub(crate) fn audit(sandbox: &Sandbox, arguments: &str) -> Run {
     let mut command = sandbox.command(&format!("audit {arguments}"));
     command.env("HOME", sandbox.path("home")).env_remove("AGENTNATIVE_HOME_CONFIG");
     Run::of(command.env("ARS_AUDIT_TIMEOUT", "120").env("FLAVOR", "mint"))
@@ -33,10 +33,11 @@ fn the_text_lists_each_miss_under_its_principle_with_a_fix() {
     let sandbox = with_tool(TOOL);
     let run = audit(&sandbox, "bin/tool");
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
-    let miss = "P7 Bounded responses\n  warn     p7-must-quiet\n           the help declares no \
+    let miss = "P7 Bounded responses\n  warn     p7-must-quiet (declared)\n           the help declares no \
                 `--quiet`\n           Fix: Add `--quiet`";
     assert!(run.stdout.contains(miss) && !run.stdout.contains('\x1b'), "{}", run.stdout);
     assert!(!run.stdout.contains("p3-must-version"));
+    assert!(run.stdout.lines().nth(4).unwrap().contains("%) were observed"), "{}", run.stdout);
     assert!(audit(&sandbox, "bin/tool --verbose").stdout.contains("pass     p3-must-version"));
 
     let profiled = audit(&sandbox, "bin/tool --audit-profile Posix-Utility").stdout;
@@ -79,7 +80,7 @@ fn a_regression_since_the_baseline_fails_the_gate_unless_it_is_waived() {
     assert!(run.code == 1 && run.stdout.contains("p7-must-quiet  pass → warn"), "{run:?}");
     sandbox.write("ars.toml", "audit.baseline = 'main.json'\nwaivers.p7-must-quiet = 'It is mute'");
     let run = audit(&sandbox, "bin/tool");
-    assert!(run.code == 0 && run.stderr.contains("It is mute"), "{run:?}");
+    assert!(run.code == 0 && run.stdout.contains("It is mute"), "{run:?}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The `ars` binary, run as a user runs it.
 
 mod audit;
+mod audit_reports;
 mod audit_safety;
 mod batch;
 mod board_of_sites;

@@ -106,10 +106,32 @@ fn explain_says_what_why_and_how() {
 #[test]
 fn explain_knows_both_standards_and_each_rubrics_rule() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.ars("explain --json").json().as_array().unwrap().len(), 129 + 60);
+    let listed = sandbox.ars("explain --json").json().as_array().unwrap().len();
+    assert_eq!(listed, 129 + ars_core::pages::PageCheck::ALL.len() + 60);
     assert_eq!(sandbox.ars("explain p7-must-quiet --json").json()["tier"], "must");
-    assert!(sandbox.ars("explain mpp-support").stdout.contains("cannot detect"));
-    assert!(sandbox.ars("explain mpp-support --rubric extended").stdout.contains("x-payment-info"));
+    assert_eq!(sandbox.ars("explain p5-force-yes --json").json()["id"], "p5-must-force-yes");
+    let is_measured = |rubric| {
+        sandbox.ars(&format!("explain mpp-support --json {rubric}")).json()["measured"].clone()
+    };
+    assert_eq!(["", "--rubric extended"].map(is_measured), [false, true]);
+}
+
+#[test]
+fn explain_knows_page_findings_and_the_checks_of_other_rubrics() {
+    use ars_core::{Rubric, pages::PageCheck};
+
+    let sandbox = Sandbox::new();
+    let finding = PageCheck::ALL[0];
+    let explained = sandbox.ars(&format!("explain {} --json", finding.id)).json();
+    assert_eq!([&explained["standard"], &explained["fix"]], ["pages", finding.advice]);
+    let text = sandbox.ars(&format!("explain {}", finding.id)).stdout;
+    assert!(text.contains(finding.title) && text.contains("\nExample\n"), "{text}");
+
+    let mut checks = Rubric::ALL.iter().flat_map(|rubric| rubric.checks());
+    let later = checks.find(|check| Rubric::default().check(check.id).is_none()).unwrap();
+    let explained = sandbox.ars(&format!("explain {} --json", later.id)).json();
+    assert_eq!(explained["title"], later.title);
+    assert_ne!(explained["rubric"], Rubric::default().name());
 }
 
 #[test]

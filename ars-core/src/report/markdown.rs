@@ -91,7 +91,7 @@ fn write_diff(out: &mut impl Write, diff: &Diff) -> fmt::Result {
 }
 
 /// A code span, which is the one place where GitHub makes no link, mention or emoji.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = clipped(text, 200);
     let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
@@ -99,7 +99,7 @@ fn code(text: &str) -> String {
     format!("{fence}{space}{text}{space}{fence}")
 }
 
-fn prose(text: &str) -> String {
+pub(super) fn prose(text: &str) -> String {
     let escape = |character| "\\`*_[]<>&~$".contains(character).then_some('\\');
     text.chars().flat_map(|character| escape(character).into_iter().chain([character])).collect()
 }

@@ -16,11 +16,15 @@ mod html;
 mod inert;
 mod markdown;
 mod text;
+#[cfg(feature = "tool-report")]
+mod tool;
 mod view;
 
 pub use badge::{Badge, Tone};
 pub use html::STYLESHEET;
 pub use inert::plain;
+#[cfg(feature = "tool-report")]
+pub use tool::ToolReport;
 
 use std::path::Path;
 

@@ -96,7 +96,13 @@ impl<'a> Hearing<'a> {
             let remark = Remark::new("The baseline may hide regressions");
             self.verdict.notes.push(remark.detail(format!("in it, {cause}")));
         }
-        for change in compare(baseline, self.sheet) {
+        let mut changes = compare(baseline, self.sheet);
+        // A row that regressed through its commands is laid to them, so a waiver can name one.
+        let commands = changes.iter().filter(|it| it.item.kind == Kind::Command);
+        let regressed = commands.filter(|it| it.shift == Shift::Regressed);
+        let rows: BTreeSet<_> = regressed.map(|it| [it.item.id, it.item.audit, "", ""]).collect();
+        changes.retain(|it| !rows.contains(&it.item.identity()));
+        for change in changes {
             self.change(&change, change.old.map(|at| baseline.items[at].status));
         }
         self.unknown_pages();
