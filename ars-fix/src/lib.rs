@@ -26,6 +26,7 @@ mod page;
 mod parallel;
 mod plan;
 mod seal;
+mod sections;
 mod site;
 mod text;
 

@@ -13,8 +13,16 @@ use crate::page::{self, Page, Reading, Source};
 use crate::{Error, order, parallel};
 
 /// What generators add to a site that is no content: error pages, and indexes of words.
-const NO_PAGES: [&str; 5] =
-    ["404.html", "404/index.html", "genindex.html", "genindex/index.html", "py-modindex.html"];
+const NO_PAGES: [&str; 8] = [
+    "403.html",
+    "500.html",
+    "50x.html",
+    "404.html",
+    "404/index.html",
+    "genindex.html",
+    "genindex/index.html",
+    "py-modindex.html",
+];
 /// Crawlers read 500 KiB of robots.txt.
 const ROBOTS_BYTES: usize = 512_000;
 

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::{full_text, preamble};
-use crate::address::{folder_of, name_of};
 use crate::draft::Draft;
-use crate::page::Page;
+use crate::sections::Sections;
 use crate::site::Site;
 use crate::text::{clipped, markdown};
 use crate::{Error, Kind, order};
@@ -58,7 +57,7 @@ pub(crate) fn plan(
     let start = preamble(site, None);
     let room = MAX_CHARS.saturating_sub(start.chars().count());
     let (editions, mut groups): (Vec<_>, _) =
-        groups(site, twins).into_iter().partition(|it| it.is_edition);
+        groups(site, &Sections::read(site)?, twins).into_iter().partition(|it| it.is_edition);
     let api = |file: &&str| entry("API", file, &site.address.of(file), Some("OpenAPI document"));
     groups.push(Group::of("API", apis.iter().map(api).collect()));
     let mut optional = Vec::new();
@@ -154,28 +153,20 @@ fn split(mut entries: &[Entry], room: usize) -> Vec<&[Entry]> {
 }
 
 /// A group for each folder at the top of the site, with a heading for each folder of pages in it.
-fn groups(site: &Site<'_>, twins: &[Option<String>]) -> Vec<Group> {
-    let titles = folder_titles(&site.pages);
-    let title_of = |folder: &str| {
-        titles.get(folder).copied().unwrap_or(name_of(folder.trim_end_matches('/'))).to_owned()
-    };
+fn groups(site: &Site<'_>, sections: &Sections<'_>, twins: &[Option<String>]) -> Vec<Group> {
     let (mut groups, mut group_places) = (Vec::<Group>::new(), HashMap::new());
     let (mut ranks, mut ranked) = (HashMap::new(), Vec::new());
     for ((page, twin), edition) in site.pages.iter().zip(twins).zip(order::editions(&site.pages)) {
-        let mut section = folder_of(&page.file);
-        // A folder that holds only its own index.html is a page, and not a section.
-        if !titles.contains_key(section) && name_of(&page.file) == "index.html" {
-            section = folder_of(section.trim_end_matches('/'));
-        }
+        let section = sections.of(&page.file);
         let within = edition.and_then(|it| section.strip_prefix(it)).unwrap_or(section);
         let ends = within.match_indices('/').map(|(slash, _)| section.len() - within.len() + slash);
-        let path: Vec<_> = ends.map(|slash| title_of(&section[..=slash])).collect();
+        let path: Vec<_> = ends.map(|slash| sections.title(&section[..=slash])).collect();
         let heading = if path.is_empty() { LOOSE_PAGES.to_owned() } else { path.join(" / ") };
         let folder = edition.unwrap_or(&section[..section.find('/').map_or(0, |slash| slash + 1)]);
         let place = *group_places.entry(folder).or_insert_with(|| {
             let title = match (edition, path.first()) {
                 (Some(edition), _) => edition.trim_end_matches('/'),
-                (None, first) => first.map_or(LOOSE_PAGES, String::as_str),
+                (None, first) => first.copied().unwrap_or(LOOSE_PAGES),
             };
             groups.push(Group {
                 folder: folder.into(),
@@ -185,27 +176,14 @@ fn groups(site: &Site<'_>, twins: &[Option<String>]) -> Vec<Group> {
             groups.len() - 1
         });
         let url = twin.as_ref().map_or_else(|| page.url.clone(), |twin| site.address.of(twin));
-        let sections = ranks.len();
-        let rank = *ranks.entry(section).or_insert(sections);
+        let next_rank = ranks.len();
+        let rank = *ranks.entry(section).or_insert(next_rank);
         let note = page.description.as_deref().filter(|it| Some(*it) != site.summary.as_deref());
         ranked.push((rank, place, entry(&heading, &page.title, &url, note)));
     }
     ranked.sort_by_key(|(rank, ..)| *rank);
     ranked.into_iter().for_each(|(_, place, entry)| groups[place].entries.push(entry));
     groups
-}
-
-/// For each folder with an index page and more in it, the title of that page.
-fn folder_titles(pages: &[Page]) -> HashMap<&str, &str> {
-    let mut counts = HashMap::<&str, usize>::new();
-    for page in pages {
-        for (slash, _) in page.file.match_indices('/') {
-            *counts.entry(&page.file[..=slash]).or_default() += 1;
-        }
-    }
-    let indexes = pages.iter().filter(|page| name_of(&page.file) == "index.html");
-    let titles = indexes.map(|page| (folder_of(&page.file), page.title.as_str()));
-    titles.filter(|(folder, _)| counts.get(folder).is_some_and(|count| *count > 1)).collect()
 }
 
 impl Group {

@@ -14,8 +14,8 @@ use url::Url;
 
 use super::dom::{attribute, children, descendants, is_block, is_heading, lists, tag};
 use super::theme::{self, Part, text_of};
-use super::{code, table};
-use crate::text::{markup, one_line, push_markup};
+use super::{code, shield, table};
+use crate::text::{markup, one_line};
 
 /// How far down a list of tabs a panel's label is sought.
 const TAB_LOOKAHEAD: usize = 64;
@@ -51,7 +51,7 @@ pub(super) fn convert(body: &Node<'_>, base: &Url) -> Content {
         plain.wrap("div", main, Within::default());
     }
     // The converter reads from memory, which cannot fail.
-    let markdown = CONVERTER.convert(&plain.html).unwrap_or_default();
+    let markdown = shield::lift(&CONVERTER.convert(&plain.html).unwrap_or_default());
     Content { markdown, heading: plain.heading }
 }
 
@@ -83,7 +83,7 @@ impl Plain<'_> {
     fn children(&mut self, node: &Node<'_>, within: Within<'_>) {
         for child in children(node) {
             if let Some(text) = child.text() {
-                push_markup(&mut self.html, &text);
+                shield::push(&mut self.html, &text);
             } else if !(self.is_whole_body && theme::surrounds_content(&child)) {
                 let own = code::language(&child);
                 self.element(
@@ -117,6 +117,11 @@ impl Plain<'_> {
             "img" => self.image(node),
             "iframe" | "video" | "audio" | "embed" => self.embedded(node),
             "math" => self.formula(node),
+            // TeX that a script would typeset, whose backslashes must stay as they are.
+            "span" if is_tex(node) => self.text_in("code", &text_of(node)),
+            "div" if is_tex(node) && !within.line => {
+                self.code_block(node, Within { language: Some("math"), ..within });
+            }
             "code" | "kbd" | "samp" | "tt" => self.text_in("code", &text_of(node)),
             "strong" | "b" if !within.bold => self.wrap("b", node, Within { bold: true, ..within }),
             "em" | "i" if !within.italic => self.wrap("i", node, Within { italic: true, ..within }),
@@ -176,7 +181,7 @@ impl Plain<'_> {
     }
 
     fn label(&mut self, text: &str) {
-        self.html.extend(["<div><b>", &markup(text), "</b></div>"]);
+        self.html.extend(["<div><b>", &shield::html(text), "</b></div>"]);
     }
 
     /// An item that is one paragraph needs no blank lines around it.
@@ -247,7 +252,7 @@ impl Plain<'_> {
     }
 
     fn image(&mut self, node: &Node<'_>) {
-        let alt = markup(&one_line(&attribute(node, "alt").unwrap_or_default()));
+        let alt = shield::html(&one_line(&attribute(node, "alt").unwrap_or_default()));
         match self.url(node, "src") {
             Some(url) => self.html.extend(["<img alt=\"", &alt, "\" src=\"", &url, "\">"]),
             None => self.html.push_str(&alt),
@@ -257,7 +262,8 @@ impl Plain<'_> {
     fn embedded(&mut self, node: &Node<'_>) {
         let source = || children(node).find_map(|it| self.url(&it, "src"));
         if let Some(url) = self.url(node, "src").or_else(source) {
-            let title = attribute(node, "title").map_or_else(|| url.clone(), |it| markup(&it));
+            let title =
+                attribute(node, "title").map_or_else(|| url.clone(), |it| shield::html(&it));
             self.html.extend([" <a href=\"", &url, "\">", &title, "</a> "]);
         }
     }
@@ -274,6 +280,10 @@ impl Plain<'_> {
         let url = self.base.join(&node.attr(name)?).ok()?;
         let is_place =
             !matches!(url.scheme(), "javascript" | "vbscript" | "data" | "blob" | "about");
-        is_place.then(|| markup(url.as_str()))
+        is_place.then(|| shield::html(url.as_str()))
     }
+}
+
+fn is_tex(node: &Node<'_>) -> bool {
+    lists(node, "class", &["math", "arithmatex"]) && !descendants(node).any(|it| tag(&it) == "math")
 }

@@ -3,6 +3,8 @@
 mod code;
 mod dom;
 mod markdown;
+mod menu;
+mod shield;
 mod source;
 mod table;
 mod theme;
@@ -10,10 +12,11 @@ mod theme;
 use std::collections::HashSet;
 
 use htmd::HtmlToMarkdown;
-use htmd::node::Node;
+use htmd::node::{Node, Tree};
 use url::Url;
 
 use dom::{attribute, children, descendants, lists, tag};
+pub(crate) use menu::MenuGroup;
 pub(crate) use source::{HeadEdit, MARK, Source};
 
 use crate::address::Address;
@@ -68,22 +71,11 @@ pub(crate) fn read<'a>(
     address: &Address,
     file_at: &dyn Fn(&Url) -> Option<&'a str>,
 ) -> Reading {
-    if bytes.len() > MAX_BYTES {
-        return Reading::Refused(TOO_LARGE);
-    }
-    let survey = source::survey(bytes);
-    let (html, encoding, _) = survey.encoding.decode(bytes);
-    let source = match survey.source {
-        _ if encoding.output_encoding() != encoding => return Reading::Refused(UTF_16),
-        _ if survey.is_too_complex => return Reading::Refused(TOO_LARGE),
-        Some(source) => source,
-        None => return Reading::Fragment,
+    let (source, tree) = match parse(bytes) {
+        Ok(parsed) => parsed,
+        Err(reading) => return reading,
     };
-    let Ok(tree) = HtmlToMarkdown::new().html_to_tree(&html) else { return Reading::Fragment };
     let root = tree.root();
-    if dom::below(&root).any(|(_, depth)| depth > source::MAX_DEPTH) {
-        return Reading::Refused(TOO_LARGE);
-    }
     let first = |name: &str| descendants(&root).find(|it| tag(it) == name);
     let (Some(head), Some(body)) = (first("head"), first("body")) else {
         return Reading::NoPage(source);
@@ -133,6 +125,42 @@ pub(crate) fn read<'a>(
         next: next.and_then(|it| file_of(&it)).map(str::to_owned),
         links: links.map(str::to_owned).collect(),
     }))
+}
+
+/// The labelled groups of links in a document's menus.
+pub(crate) fn read_menu<'a>(
+    file: &str,
+    bytes: &[u8],
+    address: &Address,
+    file_at: &dyn Fn(&Url) -> Option<&'a str>,
+) -> Vec<MenuGroup<'a>> {
+    let mut groups = Vec::new();
+    if let (Ok((_, tree)), Ok(base)) = (parse(bytes), Url::parse(&address.of_page(file))) {
+        let file_of = |link: &Node<'_>| file_at(&base.join(&link.attr("href")?).ok()?);
+        menu::gather(&tree.root(), false, &file_of, &mut groups);
+    }
+    groups
+}
+
+/// The error is what the file counts as instead.
+fn parse(bytes: &[u8]) -> Result<(Source, Tree), Reading> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Reading::Refused(TOO_LARGE));
+    }
+    let survey = source::survey(bytes);
+    let (html, encoding, _) = survey.encoding.decode(bytes);
+    if encoding.output_encoding() != encoding {
+        return Err(Reading::Refused(UTF_16));
+    }
+    if survey.is_too_complex {
+        return Err(Reading::Refused(TOO_LARGE));
+    }
+    let source = survey.source.ok_or(Reading::Fragment)?;
+    let tree = HtmlToMarkdown::new().html_to_tree(&html).or(Err(Reading::Fragment))?;
+    if dom::below(&tree.root()).any(|(_, depth)| depth > source::MAX_DEPTH) {
+        return Err(Reading::Refused(TOO_LARGE));
+    }
+    Ok((source, tree))
 }
 
 fn leads_to_next_page(link: &Node<'_>) -> bool {

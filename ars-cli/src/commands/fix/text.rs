@@ -59,7 +59,7 @@ fn write_changes(out: &mut impl Write, alike: &[&Change], named: usize) -> fmt::
         Kind::Twin => "Markdown twins",
         Kind::Index => "indexes",
         Kind::Sitemap => "sitemaps",
-        Kind::Page => "pages' links to them",
+        Kind::Page => "heads of pages",
         _ => "files",
     };
     writeln!(
