@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use ars_core::pages::{PageFinding, Pages};
 use ars_core::{Diff, ScannerBuilder, Scorecard};
 use serde::Serialize;
 
@@ -16,17 +17,31 @@ use crate::{Change, Error, Kind, Plan, parallel};
 pub struct Effect {
     /// Both scores, and the checks that changed.
     pub checks: Diff,
+    /// The page findings that the fix removes.
+    pub gone: Vec<PageFinding>,
+    /// Those that it leaves as they were.
+    pub remaining: Vec<PageFinding>,
+    /// Those that show only afterwards, such as a broken link of a page that is now in its twin too.
+    pub new: Vec<PageFinding>,
 }
 
 impl Effect {
     fn between(before: &Scorecard, after: &Scorecard) -> Self {
-        Self { checks: before.diff(after).expect("one scanner made both") }
+        let findings = |card: &Scorecard| {
+            card.pages.iter().flat_map(|it| &it.findings).cloned().collect::<Vec<_>>()
+        };
+        let key = |it: &PageFinding| (it.id, it.url.clone(), it.subject.clone());
+        let (mut gone, later) = (findings(before), findings(after));
+        let [old, now] = [&gone, &later].map(|all| all.iter().map(key).collect::<HashSet<_>>());
+        gone.retain(|it| !now.contains(&key(it)));
+        let (remaining, new) = later.into_iter().partition(|it| old.contains(&key(it)));
+        Self { checks: before.diff(after).expect("one scanner made both"), gone, remaining, new }
     }
 }
 
 impl Plan {
     /// Scans every page of the folder as it is, and as it would be. Call it before
-    /// [`write`](Self::write).
+    /// [`write`](Self::write). `scanner` gives the rubric and the archetype.
     ///
     /// No request is sent, and the folder stays as it is. It needs a tokio runtime with time
     /// enabled, and blocks while it lays out the changed site in the temporary folder.
@@ -35,7 +50,7 @@ impl Plan {
     ///
     /// If the folder cannot be read, or the temporary one cannot be written.
     pub async fn measure(&self, scanner: ScannerBuilder) -> Result<Effect, Error> {
-        let scanner = scanner.public_url(self.address.url().as_str()).build();
+        let scanner = scanner.pages(Pages::all()).public_url(self.address.url().as_str()).build();
         let scanner = scanner.map_err(|error| Error::Usage(error.to_string()))?;
         let before = scanner.scan_dir(&self.folder.0).await?;
         if self.site_changes().next().is_none() {
@@ -43,7 +58,14 @@ impl Plan {
         }
         let copy = tempfile::tempdir().map_err(Error::writing(&std::env::temp_dir()))?;
         self.lay_out(copy.path())?;
-        Ok(Effect::between(&before, &scanner.scan_dir(copy.path()).await?))
+        let mut after = scanner.scan_dir(copy.path()).await?;
+        let findings = after.pages.iter_mut().flat_map(|it| &mut it.findings);
+        for file in findings.filter_map(|it| it.file.as_mut()) {
+            if let Ok(name) = Path::new(file).strip_prefix(copy.path()) {
+                *file = self.folder.0.join(name).display().to_string();
+            }
+        }
+        Ok(Effect::between(&before, &after))
     }
 
     fn site_changes(&self) -> impl Iterator<Item = &Change> {

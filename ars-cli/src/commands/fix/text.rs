@@ -71,7 +71,21 @@ fn write_changes(out: &mut impl Write, alike: &[&Change], named: usize) -> fmt::
 }
 
 fn write_effect(out: &mut impl Write, effect: &Effect) -> fmt::Result {
-    write!(out, "{}", diff_text(&effect.checks))
+    write!(out, "{}", diff_text(&effect.checks))?;
+    let groups = [
+        ("gone", &effect.gone, GREEN),
+        ("that remain", &effect.remaining, BOLD),
+        ("that are new", &effect.new, YELLOW),
+    ];
+    for (heading, findings, style) in groups.into_iter().filter(|it| !it.1.is_empty()) {
+        writeln!(out, "\n{style}Page findings {heading} ({}){style:#}", findings.len())?;
+        for alike in findings.chunk_by(|a, b| a.id == b.id) {
+            let more = (alike.len() > 1).then(|| format!(" and {} more", alike.len() - 1));
+            let (id, url) = (alike[0].id, plain(&alike[0].url));
+            writeln!(out, "  {id}  {DIM}{url}{}{DIM:#}", more.unwrap_or_default())?;
+        }
+    }
+    Ok(())
 }
 
 fn write_task(out: &mut impl Write, task: &Task, named: usize) -> fmt::Result {

@@ -194,8 +194,9 @@ fn part(
     let says_so = || {
         let found = counts.captures(&answer.text).filter(|it| it[1] != it[2]);
         // In a fence it is some program's output.
-        found
-            .is_some_and(|it| answer.text[..it.get_match().start()].matches("```").count().is_multiple_of(2))
+        found.is_some_and(|it| {
+            answer.text[..it.get_match().start()].matches("```").count().is_multiple_of(2)
+        })
     };
     let is_near_start = |line: usize| {
         answer.text.split('\n').take(line - 1).map(str::len).sum::<usize>()
