@@ -12,17 +12,8 @@ use crate::folder::{Folder, Listing};
 use crate::page::{self, Page, Reading, Source};
 use crate::{Error, order, parallel};
 
-/// What generators add to a site that is no content: error pages, and indexes of words.
-const NO_PAGES: [&str; 8] = [
-    "403.html",
-    "500.html",
-    "50x.html",
-    "404.html",
-    "404/index.html",
-    "genindex.html",
-    "genindex/index.html",
-    "py-modindex.html",
-];
+/// A longer page that is named for a status explains it, and is not shown for it.
+const ERROR_PAGE_BYTES: usize = 500;
 /// Crawlers read 500 KiB of robots.txt.
 const ROBOTS_BYTES: usize = 512_000;
 
@@ -97,8 +88,9 @@ impl<'a> Site<'a> {
         let crawlers: Vec<_> = crawlers.collect();
         let (mut pages, mut others) = (Vec::new(), Vec::new());
         for (file, reading) in files.into_iter().zip(readings) {
-            let is_wanted = self.publishes(file) && !is_generated_extra(file);
-            match reading? {
+            let reading = reading?;
+            let is_wanted = self.publishes(file) && !is_generated_extra(file, &reading);
+            match reading {
                 Reading::Fragment => {}
                 Reading::Refused(reason) if is_wanted => {
                     draft.leave("page-not-read", reason, Some(file));
@@ -149,8 +141,16 @@ fn file_at<'a>(listing: &'a Listing, address: &Address, url: &Url) -> Option<&'a
     files_for(&address.within(url)?).iter().find_map(|it| listing.files.get(it)).map(String::as_str)
 }
 
-fn is_generated_extra(file: &str) -> bool {
-    NO_PAGES.contains(&file) || NO_PAGES.contains(&name_of(file))
+/// What generators add to a site that is no content: error pages, and indexes of words.
+fn is_generated_extra(file: &str, reading: &Reading) -> bool {
+    let is_short =
+        !matches!(reading, Reading::Page(page) if page.markdown.len() > ERROR_PAGE_BYTES);
+    let stem = file.rsplit_once('.').map_or(file, |it| it.0);
+    let stem = stem.strip_suffix("/index").unwrap_or(stem);
+    match name_of(stem) {
+        "404" | "500" | "50x" => stem == "404" || is_short,
+        name => matches!(name, "genindex" | "py-modindex"),
+    }
 }
 
 /// The name that most pages give the site, else the first page's title.

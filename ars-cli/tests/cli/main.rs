@@ -9,6 +9,7 @@ mod board_of_tools;
 // The benchmarks share it.
 #[path = "../common/mod.rs"]
 mod common;
+mod fix;
 mod frame;
 mod gate;
 mod scan;

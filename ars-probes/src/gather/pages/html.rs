@@ -25,7 +25,9 @@ pub(super) enum Kind {
     Page,
     NotFound,
     Wall(String),
-    /// It asks not to be indexed, or is a search form or a piece of a page.
+    /// What a host shows for an error, asked for by its own name.
+    ErrorPage,
+    /// It asks not to be indexed, or is a search form, an index of words or a piece of a page.
     NoPage,
 }
 
@@ -63,7 +65,9 @@ pub(super) fn read_html(site: &Site, asked: &Url, answer: &Answer) -> Option<Rea
         line: it.line,
         is_in_content: false,
     });
-    let links = pointers.links.into_iter().chain(moves_to).collect();
+    // An error page's menu of languages links to error pages.
+    let links = pointers.links.into_iter().chain(moves_to);
+    let links = links.filter(|_| !matches!(kind, Kind::ErrorPage)).collect();
     let holder =
         |link: &html::PageLink| if link.is_in_content { Holder::Content } else { Holder::Menu };
     let in_header =
@@ -100,12 +104,13 @@ fn kind(
         Kind::Wall(format!("a bot challenge ({mark})"))
     } else if is_sign_in {
         if sign_in::is_url(asked) { Kind::NoPage } else { Kind::Wall("a sign-in form".to_owned()) }
-    } else if name == "404" && !answer.redirected {
-        Kind::NoPage
+    } else if (name == "404" || (matches!(name, "500" | "50x") && is_thin)) && !answer.redirected {
+        Kind::ErrorPage
     } else if parse::not_found::is_note(summary) {
         Kind::NotFound
     } else if (is_noindex && facts.refresh.is_none())
         || (name == "search" && is_thin)
+        || matches!(name, "genindex" | "py-modindex")
         || !html::is_html(&answer.text) && summary.title.is_empty()
     {
         Kind::NoPage
