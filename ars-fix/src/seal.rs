@@ -4,7 +4,7 @@
 
 /// Stands for the seal in a text that is yet to get one.
 pub(crate) const BLANK: &str = "ars-fix:00000000";
-const PREFIX: &str = "ars-fix:";
+pub(crate) const PREFIX: &str = "ars-fix:";
 /// A seal is within so many bytes of the start.
 pub(crate) const REACH: usize = 4096;
 

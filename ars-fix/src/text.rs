@@ -13,10 +13,10 @@ pub(crate) fn clipped(text: &str, limit: usize) -> String {
     }
 }
 
-/// Controls other than white space, and what reorders a line.
+/// Controls other than white space, noncharacters, and what reorders a line.
 pub(crate) fn is_invisible(character: char) -> bool {
     (character.is_control() && !character.is_whitespace())
-        || matches!(character, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
+        || matches!(character, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{fdd0}'..='\u{fdef}' | '\u{feff}')
 }
 
 /// One line of text, as Markdown that shows just that text.
@@ -33,6 +33,7 @@ pub(crate) fn markdown(line: &str) -> String {
                     && next.is_some_and(char::is_alphanumeric))
             }
             '&' => !ends_word,
+            ':' => line[..=at].ends_with(crate::seal::PREFIX),
             '#' => at == 0 || line[..at].ends_with(' '),
             '>' | '-' | '+' => at == 0,
             '.' | ')' => at == digits && digits > 0 && ends_word,

@@ -1,11 +1,11 @@
 //! Keeps the converter from escaping what Markdown reads as text anyway.
 //!
 //! It would write `max\_size`, `\$5` and `?a=1\&b=2`, and an agent copies such backslashes. So these
-//! characters pass through it as controls, which are removed from a site's own text.
+//! characters pass through it as noncharacters, which are removed from a site's own text.
 
 use crate::text::is_invisible;
 
-const STAND_INS: [(char, char); 3] = [('&', '\u{1}'), ('_', '\u{2}'), ('$', '\u{3}')];
+const STAND_INS: [(char, char); 3] = [('&', '\u{fdd0}'), ('_', '\u{fdd1}'), ('$', '\u{fdd2}')];
 /// No name of a character reference is longer.
 const MAX_NAME: usize = 32;
 

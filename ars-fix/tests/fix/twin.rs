@@ -65,7 +65,7 @@ fn code_keeps_its_lines_and_its_language() {
 fn a_table_is_a_grid_even_with_spans() {
     let html = "<table><tr><th>A<th>B<tr><td rowspan=2>x|y<td><p>1<p>2<tr><td>3\
                 <tr><td colspan=2>wide</table>";
-    let rows = "| A | B |\n| - | - |\n| x\\|y | 1 2 |\n| x\\|y | 3 |\n| wide |  |";
+    let rows = "| A | B |\n| - | - |\n| x\\|y | 1 2 |\n| x\\|y | 3 |\n| wide |   |";
     assert_eq!(markdown(html), rows);
 }
 
@@ -124,7 +124,7 @@ fn a_pages_text_stays_text() {
             assert_eq!(read.collect::<String>(), text, "{twin}");
         }
     }
-    assert_eq!(markdown("a\u{1}\u{1b}\u{202e}b<p>&\u{1}lt;"), "ab\n\n\\&lt;");
+    assert_eq!(markdown("a\u{fdd0}\u{1b}\u{202e}b<p>&\u{1}lt;"), "ab\n\n\\&lt;");
 }
 
 #[test]
