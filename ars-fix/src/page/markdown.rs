@@ -103,7 +103,7 @@ impl Plain<'_> {
                 self.tabs = descendants(node).filter(is_tab).map(tab).collect();
             }
             Part::TabPanel => self.panel(node, within),
-            Part::Label if !within.line && !descendants(node).any(|it| is_heading(tag(&it))) => {
+            Part::Label if !within.line && !descendants(node).any(|it| is_more_than_text(&it)) => {
                 self.label(&text_of(node));
             }
             Part::Callout if !within.line => self.wrap("blockquote", node, within),
@@ -282,6 +282,12 @@ impl Plain<'_> {
             !matches!(url.scheme(), "javascript" | "vbscript" | "data" | "blob" | "about");
         is_place.then(|| shield::html(url.as_str()))
     }
+}
+
+/// What a label would lose as one line of bold text.
+fn is_more_than_text(node: &Node<'_>) -> bool {
+    let leaves_page = || node.attr("href").is_some_and(|it| !it.starts_with('#'));
+    is_heading(tag(node)) || (tag(node) == "a" && leaves_page() && !text_of(node).is_empty())
 }
 
 fn is_tex(node: &Node<'_>) -> bool {

@@ -5,6 +5,9 @@ use htmd::node::Node;
 use super::dom::{self, children, descendants, lists, tag};
 use crate::text::one_line;
 
+/// How many nodes of a heading may come before an accordion's button.
+const MAX_BEFORE_BUTTON: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
     /// Menus, buttons, permalinks, line numbers, and what is not shown.
@@ -139,9 +142,13 @@ fn is_before_code(node: &Node<'_>) -> bool {
     node.next_sibling().is_some_and(|next| tag(&next) == "pre")
 }
 
-/// The button of an accordion holds a heading's text.
+/// The button of an accordion holds a heading's text, and one that copies it stands after that.
 fn opens_a_section(button: &Node<'_>) -> bool {
-    button.parent().is_some_and(|parent| dom::is_heading(tag(&parent)))
+    let has_text = |it: Node<'_>| it.text().is_some_and(|it| !it.trim().is_empty());
+    button.parent().filter(|parent| dom::is_heading(tag(parent))).is_some_and(|heading| {
+        let mut before = descendants(&heading).take(MAX_BEFORE_BUTTON);
+        before.find(|it| it == button || has_text(it.clone())).as_ref() == Some(button)
+    })
 }
 
 fn is_permalink(link: &Node<'_>) -> bool {

@@ -77,6 +77,14 @@ fn a_callout_is_a_quote_and_a_formula_is_code() {
 }
 
 #[test]
+fn a_heading_loses_its_buttons_and_a_term_keeps_its_link() {
+    let headings = "<h2>A<button>Copy</button><a href=#a>¶</a></h2><h2> <button>B</button></h2>";
+    assert_eq!(markdown(headings), "## A\n\n## B");
+    let terms = "<dl><dt><a href=#a>A</a><dd>one<dt><a href=/b>B</a><dd>two</dl>";
+    assert_eq!(markdown(terms), "**A**\n\none\n\n[B](https://acme.example/b)\n\ntwo");
+}
+
+#[test]
 fn links_are_absolute_and_scripts_are_no_links() {
     let html = "<a href='../b?x=1&amp;y=2#c'>b</a> <img alt=i src='p q.png'> <a href=javascript:go()>go</a>";
     assert_eq!(
