@@ -12,7 +12,7 @@ const PRINTS: &str = "output*|print*|emit*|show*|display*|return*|report*|result
 /// Whether the flag's value picks a format for the output.
 pub(super) fn picks_format(flag: &Flag) -> bool {
     const KINDS: &str = "output format fmt formatter reporter";
-    const OF_OUTPUT: &str = "output out message report result results print display list";
+    const OF_OUTPUT: &str = "output out message report result results print display list dump";
     let name = Words::new(flag.name());
     let is_named = match name.iter().collect::<Vec<_>>()[..] {
         [kind] => is_one_of(kind, KINDS),
@@ -23,6 +23,9 @@ pub(super) fn picks_format(flag: &Flag) -> bool {
     let says = flag.says();
     let is_described = says.has("output format") && (flag.name().len() == 2 || says.has(JSON));
     let names_a_file = flag.takes_path() || says.has("output file|to file|to a file");
+    // A switch such as `--fmt` may reformat a file. Some helps do not show a flag's value.
+    let is_named =
+        is_named && (flag.takes_value() || says.has("output|json") || flag.description.is_empty());
     (is_named || is_described && flag.takes_value() && !name.has("log|logs")) && !names_a_file
 }
 

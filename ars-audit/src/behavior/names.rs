@@ -25,7 +25,7 @@ const DESTROYS: &str = "delete del remove rm rmi rmdir destroy purge wipe reset 
 const READS: &str = "list ls get show query find search view describe inspect info status cat \
     log logs history diff print display";
 const WRITES: &str = "create add update set put new init install upgrade edit insert import \
-    publish push upload write apply deploy rename move mv";
+    publish push upload write apply deploy rename move mv format fmt";
 const SHOWS: &str = "show display print list get return retrieve output view";
 
 /// Whether a word is one of the verbs, as a summary may write it: "remove" or "removes".
@@ -115,7 +115,7 @@ impl Entry {
     }
 
     pub(super) fn runs_long(&self) -> bool {
-        const NAMES: &str = "serve server daemon watch tail monitor follow run start stream";
+        const NAMES: &str = "serve server daemon watch tail monitor follow run start stream mount";
         let starts_service = self.summary_opens_with("start run launch")
             && Words::new(&self.summary).has("server|daemon");
         is_one_of(&self.name, NAMES)
@@ -124,9 +124,13 @@ impl Entry {
     }
 
     pub(super) fn lists(&self) -> bool {
-        is_one_of(self.action(), "list ls search query find")
+        let finds_one = self.summary_opens_with(SHOWS) && !self.summary_promises_many()
+            || self.summary_opens_with("locate");
+        is_one_of(self.action(), "list ls search query")
+            || self.action() == "find" && !finds_one
             || self.summary_opens_with("list search")
-            || is_one_of(&self.name, "show get") && self.summary_promises_many()
+            || (is_one_of(self.action(), "show get") || is_plural(self.action()))
+                && self.summary_promises_many()
     }
 
     /// "Show all users" and "Get pods" do. "Show details of a user" does not.

@@ -3,6 +3,7 @@
 use super::evidence::{BAD_FLAG, Command, Evidence};
 use super::prober::Call;
 use crate::Outcome;
+use crate::help::Flag;
 use crate::verdict::{Verdict, fail, quote, skip};
 use crate::words::{Words, is_one_of};
 
@@ -52,7 +53,11 @@ impl Evidence {
         let is_leaf = |it: &&Command| it.page.as_ref().is_some_and(|it| it.commands.is_empty());
         let is_harmless = |it: &&Command| {
             let entry = &it.entry;
-            !entry.is_risky() && (is_strict || entry.reads() || entry.is_said_to_read())
+            !entry.is_risky()
+                && (is_strict
+                    || entry.name == "version"
+                    || entry.reads()
+                    || entry.is_said_to_read())
         };
         let mut commands: Vec<_> =
             self.commands.iter().filter(is_leaf).filter(is_harmless).collect();
@@ -86,5 +91,8 @@ fn needs_operand(command: &Command) -> bool {
             depth == 0 && c.is_alphanumeric()
         })
     };
-    command.page.iter().flat_map(|page| &page.usage).any(has_word_outside_brackets)
+    let is_required = |flag: &Flag| flag.description.contains("required");
+    command.page.iter().any(|page| {
+        page.usage.iter().any(has_word_outside_brackets) || page.flags.iter().any(is_required)
+    })
 }

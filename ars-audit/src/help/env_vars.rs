@@ -72,12 +72,13 @@ fn capitals(text: &str) -> impl Iterator<Item = (&str, &str)> {
         end += piece.len();
         let name = piece.trim_end_matches(|c| !is_word(c));
         let is_name = name.len() >= 3
-            && name.starts_with(char::is_uppercase)
+            && name.trim_start_matches('_').starts_with(char::is_uppercase)
             && !name.contains(char::is_lowercase);
         let is_placeholder = before.ends_with(['<', '[']);
+        let is_file = before.strip_suffix('/').is_some_and(|it| it.ends_with(char::is_lowercase));
         // `$ARGS.named` belongs to a language of the tool's own.
         let has_member = piece.ends_with('.') && text[end..].starts_with(char::is_lowercase);
-        (is_name && !is_placeholder && !has_member && !is_one_of(name, COMMON))
+        (is_name && !is_placeholder && !is_file && !has_member && !is_one_of(name, COMMON))
             .then_some((before, name))
     })
 }

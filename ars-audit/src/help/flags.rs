@@ -18,9 +18,16 @@ pub(crate) struct Flag {
 }
 
 impl Flag {
-    /// Its longest name.
+    /// Its longest name, but of `--color / --no-color` the first.
     pub(crate) fn name(&self) -> &str {
-        self.names.iter().rev().max_by_key(|name| name.len()).map_or("", String::as_str)
+        let is_opposite = |name: &&String| {
+            let plain = name.strip_prefix("--no-");
+            plain.is_some_and(|it| {
+                self.names.iter().any(|other| other.strip_prefix("--") == Some(it))
+            })
+        };
+        let names = self.names.iter().rev().filter(|name| !is_opposite(name));
+        names.max_by_key(|name| name.len()).map_or("", String::as_str)
     }
 
     /// Whether it has one of `names`, a list parted by spaces. `-word` stands for `--word` too.
@@ -166,7 +173,8 @@ fn take_header<'a>(mut text: &'a str, flag: &mut Flag) -> &'a str {
     while !text.is_empty() && !text.starts_with("  ") {
         let start = text.trim_start_matches([' ', ',', '|']);
         let (token, after) = start.split_at(token_length(start));
-        let unbracketed = token.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+        let unbracketed = token.strip_prefix(['[', '(']).and_then(|it| it.strip_suffix([']', ')']));
+        let unbracketed = unbracketed.filter(|_| token.starts_with('[') || !flag.names.is_empty());
         let name_token = unbracketed.filter(|it| it.starts_with('-')).unwrap_or(token);
 
         if let Some(name) = name_token.strip_prefix("--[no-]") {

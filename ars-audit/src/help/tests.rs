@@ -46,6 +46,7 @@ fn flags_are_read_in_every_style() {
         ("Thor", "  -f, [--force]  # Overwrite\n      [--to=TO]  # Where", "-f,--force --to="),
         ("BSD", "usage: tool [-l] [-o file]\n            [-t type] name", "-l -o= -t="),
         ("git", "usage: tool [-v | --version] [--git-dir=<path>]", "-v,--version --git-dir="),
+        ("cleo 0", "  -f (--force)  Now\n  -a  All (--all)", "-f,--force -a"),
         ("colons", "-c cmd : run it\n-d  a : b", "-c= -d"),
         ("two columns", "  -q   quiet    -v   verbose", "-v -q"),
         ("box", "╭─ Options ─╮\n│ *  --name  -n  TEXT  Who │\n╰───╯", "--name,-n="),
@@ -147,6 +148,8 @@ fn variables_are_told_from_placeholders() {
         ("  --port N  Overrides TOOL_PORT", Some("TOOL_PORT")),
         ("ENVIRONMENT\n  EDITOR  What to open", Some("EDITOR")),
         ("Set the environment variable\nAPP_HOME to move it.", Some("APP_HOME")),
+        ("Environment variables:\n  _APP_DIR  Where", Some("_APP_DIR")),
+        ("  -e  From .git/EDIT_MSG\n  -E  From an environment variable", None),
         ("  --tmp DIR  Not $TMPDIR, and see MAX_SIZE", None),
     ];
     for (help, expected) in cases {

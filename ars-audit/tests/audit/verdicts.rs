@@ -63,6 +63,23 @@ fn verdicts_that_follow_from_the_help_alone() {
             "Options:\n[--name <n>] [--password <p>]\n\n  --password\n    Who",
             "p1-secret-non-leaky-path=fail",
         ),
+        ("  -p, --pat <token>  Who", "p1-secret-non-leaky-path=fail"),
+        ("  --auth TEXT  The credentials to use", "p1-secret-non-leaky-path=fail"),
+        ("  --policy P  Password rules\n  --cursor <token>  Next", "p1-secret-non-leaky-path=n_a"),
+        (
+            "  --fmt  Format the file\n  -o <F>  Where (by default the input)",
+            "p2-more-formats=n_a p1-defaults-in-help=pass",
+        ),
+        (
+            "  --fill V  Add DEFAULT 'V'\n\nCommands:\n  set-default:  Pick one",
+            "p1-defaults-in-help=warn",
+        ),
+        (
+            "  --color <W>  [default: auto]\n  --no-tty  Do not show progress",
+            "p7-auto-verbosity=pass p1-rich-tui=pass",
+        ),
+        ("Log in at an interactive terminal.", "p7-auto-verbosity=warn"),
+        ("Commands:\n  find  Show the location of the file", "p7-limit=n_a"),
         ("Usage: tool FILE", "p6-stdin-input=skip"),
         ("  --all  Every\n\nExamples:\n  tool --nothing", "p3-help=warn"),
         ("  --all  Every\n\nExamples:\n  tool --no-all | jq --raw", "p3-help=pass"),
@@ -205,6 +222,8 @@ fn a_command_is_judged_by_what_its_help_says_that_it_does() {
         ("expire  Permanently removes snapshots", "ID", "p5-force-yes=fail"),
         ("prune  Tidy up", "\n  --now  Skip the confirmation", "p5-force-yes=pass"),
         ("audit  Run a security audit", "", "p6-stdin-input=n_a"),
+        ("deploy  Publish it", "[OPTIONS] FILE", "p6-stdin-input=warn"),
+        ("tags  Show tags", "\n  --last T  Start after this tag", "p7-cursor-pagination=pass"),
         ("lint  Check them", "FILES", "p6-stdin-input=warn"),
         ("dev  Start the web server", "\n  --timeout S  Stop", "p7-timeout-behavioral=pass"),
         ("users  List the users", "\n  --searchlimit N  Most", "p7-limit=pass"),
@@ -277,6 +296,24 @@ fn failing_for_another_reason_is_not_refusing_a_flag() {
             &format!("p4-bad-args={expected} p2-structured-exit-codes={expected}"),
         );
     }
+}
+
+#[test]
+fn an_unknown_flag_is_tried_on_a_command_that_needs_nothing_else() {
+    let tool = Canned::with_help("Commands:\n  show  One\n  version  Prints it")
+        .prints("show --help", "Usage: tool show\n  -d  Where [required]")
+        .prints("version --help", "Usage: tool version")
+        .answers("", error(1, "a command is required"))
+        .answers("BAD", error(1, "a command is required"))
+        .answers("show BAD", error(1, "-d is required"));
+    assert_statuses(&tool.audit(), "p4-bad-args=pass");
+}
+
+#[test]
+fn a_switch_with_an_opposite_is_passed_by_its_own_name() {
+    let tool = Canned::with_help("  --json / --no-json  Print JSON");
+    tool.audit();
+    assert_eq!([tool.count("--json BAD"), tool.count("--no-json BAD")], [1, 0]);
 }
 
 #[test]

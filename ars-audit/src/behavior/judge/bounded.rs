@@ -1,5 +1,6 @@
 //! P7: bounded responses.
 
+use super::composable::controls_color;
 use super::{Judged, Survey, commands_that, declared};
 use crate::behavior::evidence::{Command, Evidence};
 use crate::help::{Flag, Page};
@@ -42,8 +43,9 @@ fn sets_limit(flag: &Flag) -> bool {
         width|length|burst|concurren*|parallel|workers";
     let (name, says) = (Words::new(flag.name()), flag.says());
     let is_named = flag.name().ends_with("limit")
-        || flag
-            .is_named("--max-results --max --top --max-count --max-items --per-page --page-size")
+        || flag.is_named(
+            "--max-results --max --top --max-count --max-items --per-page --page-size --pagesize",
+        )
         || flag.is_named("-n") && name.has("lines|number|num|count|last");
     let is_described = says.has("number of results|number of items|number of entries")
         || flag.is_named("-n") && says.has("max|maximum|limit|lines|number of");
@@ -78,6 +80,7 @@ pub(super) fn lists_have_cursors(evidence: &Evidence) -> Judged {
     const OTHER_MEANINGS: &str = "date|time|timestamp|duration|line|lines|context";
     let turns_page = |flag: &Flag| {
         flag.is_named(NAMES)
+            || flag.takes_value() && flag.says().has("start after|page number|next page|pagination")
             || flag.is_named("--after --before") && !flag.says().has(OTHER_MEANINGS)
     };
     any_declares(evidence, list_commands(evidence)?, turns_page, "--cursor")
@@ -114,13 +117,14 @@ fn any_declares(
 
 pub(super) fn adapts_to_pipes(evidence: &Evidence) -> Judged {
     const SIGNS: &str = "when tty|if tty|non tty|isatty|is a tty|not a tty|to a tty|\
-        is a terminal|not a terminal|to a terminal|an interactive terminal|\
+        is a terminal|not a terminal|to a terminal|\
         when piped|if piped|is piped|to a pipe|is a pipe|when redirected|is redirected|\
         automatic verbosity";
     const ABOUT_INPUT: &str = "stdin is|input is|prompt*";
     evidence.page()?;
     let found = evidence.pages().find_map(|(place, page)| {
-        if ["color=auto", "color auto"].iter().any(|it| page.text.contains(it)) {
+        let is_automatic = |flag: &Flag| controls_color(flag) && flag.says().has("auto");
+        if page.text.contains("color=auto") || page.flags.iter().any(is_automatic) {
             return Some(format!("{place} says that color can follow the terminal"));
         }
         page.words.find(SIGNS)?;

@@ -99,7 +99,8 @@ pub(super) fn reads_stdin(evidence: &Evidence) -> Judged {
         return Ok(skip("the help does not say whether it reads stdin"));
     }
     let takes_input = |it: &Command| match &it.page {
-        Some(page) => it.entry.may_take_input() && (takes_document(page) || mentions_stdin(page)),
+        Some(page) if it.entry.may_take_input() => takes_document(page) || mentions_stdin(page),
+        Some(page) => needs_one_file(page) && !it.entry.is_destructive(),
         None => it.entry.may_take_input() && !it.is_namespace,
     };
     let commands = commands_that(evidence, takes_input, "no command works on a document")?;
@@ -115,6 +116,13 @@ pub(super) fn reads_stdin(evidence: &Evidence) -> Judged {
 fn mentions_stdin(page: &Page) -> bool {
     page.words.has("stdin|standard input|read from standard")
         || ["read from `-`", "use `-` to read"].iter().any(|it| page.text.contains(it))
+}
+
+/// Whether the first thing that a command must be given is a file, whatever the command's name.
+fn needs_one_file(page: &Page) -> bool {
+    let words = page.usage.iter().take(1).flat_map(|form| form.split(' '));
+    let mut own = words.filter(|it| !is_one_of(&it.to_ascii_lowercase(), "[option* [flag*"));
+    own.next().is_some_and(|it| is_one_of(it, "FILE <FILE> <file> INPUT <INPUT> <input>"))
 }
 
 fn takes_document(page: &Page) -> bool {
@@ -177,7 +185,7 @@ pub(super) fn has_color_flag(evidence: &Evidence) -> Judged {
 }
 
 /// A `--color` may also be that of a label, and `--no-color` alone cannot turn color on.
-fn controls_color(flag: &Flag) -> bool {
+pub(super) fn controls_color(flag: &Flag) -> bool {
     const NAMES: &str = "--color --colour --colors --colours --color-mode --colorize --force-color";
     const ABOUT_OUTPUT: &str =
         "when|auto|always|never|output|ansi|terminal|scheme|colors|colours|colori*|enable|disable";

@@ -47,7 +47,9 @@ pub(super) fn says_what_to_do(evidence: &Evidence) -> Judged {
         words.has(ADVICE) && !is_complaint || line.contains("--help") || line.contains("help:")
     };
     let is_crash = is_crash_report(&error);
-    Ok(match error.lines().find(advises).filter(|_| !is_crash) {
+    // Where a whole help is printed, a flag's description is the least telling line.
+    let line = error.lines().filter(advises).min_by_key(|line| line.trim_start().starts_with('-'));
+    Ok(match line.filter(|_| !is_crash) {
         Some(line) => pass(format!("the error for an unknown flag says `{}`", quote(line))),
         None => fail(format!("the error for an unknown flag gives no advice: `{}`", quote(first))),
     })

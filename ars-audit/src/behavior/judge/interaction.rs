@@ -75,18 +75,19 @@ pub(super) fn shows_defaults(evidence: &Evidence) -> Judged {
     evidence.page()?;
     let states_default = |flag: &&Flag| {
         let text = flag.description.to_ascii_lowercase();
-        ["(default", "[default", "default=", "default \"", "default '", "default)"]
-            .iter()
-            .any(|form| text.contains(form))
+        let is_quoted = ["default \"", "default '"].iter().any(|it| flag.description.contains(it));
+        is_quoted
+            || ["(default", "[default", "(by default", "default=", "default)"]
+                .iter()
+                .any(|form| text.contains(form))
             || Words::new(&text).has("defaults to|default is|default value is")
     };
     let found =
         evidence.pages().find_map(|(place, page)| match page.flags.iter().find(states_default) {
             Some(flag) => Some(format!("{place} gives the default of `{}`", flag.name())),
-            None => page
-                .text
-                .to_ascii_lowercase()
-                .contains("default:")
+            None => [" default:", "(default:", "[default:"]
+                .iter()
+                .any(|it| page.text.to_ascii_lowercase().contains(it))
                 .then(|| format!("{place} gives a default")),
         });
     Ok(found.map_or_else(|| warn("the help gives no flag's default"), pass))
@@ -106,10 +107,12 @@ fn rich_feature(page: &Page) -> Option<String> {
         flag.is_named("--tui --interactive --progress --no-progress")
             || flag.is_named("--ui") && (!flag.takes_value() || flag.says().has("terminal|tui"))
     };
+    const SIGNS: &str = "spinner*|progress bar*|progress report*|progress output|progress indicator*|\
+        progress meter*|show progress|tui|ncurses|indicatif";
     if let Some(flag) = page.flags.iter().find(is_rich) {
         return Some(format!("declares `{}`", flag.name()));
     }
-    if let Some(phrase) = page.words.find("spinner*|progress bar*|tui|ncurses|indicatif") {
+    if let Some(phrase) = page.words.find(SIGNS) {
         return Some(format!("mentions \"{phrase}\""));
     }
     // "Interactive" counts when it is said of a flag or a command, and is not denied.

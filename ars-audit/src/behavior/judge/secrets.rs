@@ -11,6 +11,10 @@ use crate::words::{Words, is_one_of};
 /// The endings of a flag that takes a secret without putting it in the arguments.
 const OTHER_WAYS: [&str; 4] = ["-file", "-stdin", "-fd", "-path"];
 
+/// The words of a flag that is about something else, though a secret's name is in it.
+const HARMLESS: &str = "no|ask|prompt|show|print|use|page|next|starting|continuation|pagination|\
+    max|stop|eos|bos|pad|idempotency|cursor|after|allow";
+
 const STDIN: &str = "stdin|standard input";
 
 pub(super) fn keeps_secrets(evidence: &Evidence) -> Judged {
@@ -25,7 +29,8 @@ pub(super) fn keeps_secrets(evidence: &Evidence) -> Judged {
             let stem = OTHER_WAYS.iter().find_map(|suffix| name.strip_suffix(suffix));
             let is_switch = stem.is_none() && shows_values && !flag.takes_value();
             let is_inherited = command.is_some() && top.flag(name).is_some();
-            if !names_secret(stem.unwrap_or(name)) || is_switch || is_inherited {
+            let is_secret = names_secret(stem.unwrap_or(name)) || is_described_as_secret(flag);
+            if !is_secret || is_switch || is_inherited {
                 continue;
             }
             let (flags, commands) = match stem.is_some() || has_other_way(flag, page) {
@@ -69,8 +74,6 @@ fn has_other_way(flag: &Flag, page: &Page) -> bool {
 /// `--api-token` does. `--max-tokens`, `--secret-name` and `--page-token` do not.
 fn names_secret(flag: &str) -> bool {
     const SECRETS: &str = "token password passwd passphrase secret apikey credential credentials";
-    const HARMLESS: &str = "no|ask|prompt|show|print|use|page|next|starting|continuation|\
-        pagination|max|stop|eos|bos|pad|idempotency";
     let words = Words::new(flag);
     let is_secret = match words.iter().rev().take(2).collect::<Vec<_>>()[..] {
         ["key", kind] => is_one_of(kind, "api auth private secret"),
@@ -78,4 +81,27 @@ fn names_secret(flag: &str) -> bool {
         [] => false,
     };
     is_secret && !words.has(HARMLESS)
+}
+
+/// `--pat <token>` is, by its value, and `--auth TEXT  The credentials to use` by its description.
+fn is_described_as_secret(flag: &Flag) -> bool {
+    const OPENINGS: [&str; 7] = [
+        "password",
+        "passphrase",
+        "credentials",
+        "access token",
+        "personal access token",
+        "api key",
+        "api token",
+    ];
+    let (name, value, description) =
+        (Words::new(flag.name()), Words::new(&flag.value), Words::new(&flag.description));
+    let words = description.iter().skip_while(|it| is_one_of(it, "the a an your"));
+    let opening = words.take(4).collect::<Vec<_>>().join(" ");
+    let goes_on = |rest: &str| {
+        rest.split_whitespace().next().is_none_or(|it| is_one_of(it, "to for of used"))
+    };
+    let is_said = OPENINGS.iter().any(|it| opening.strip_prefix(it).is_some_and(goes_on));
+    let is_shown = value.iter().count() == 1 && value.has("token|password|passphrase");
+    flag.takes_value() && (is_said || is_shown) && !name.has(HARMLESS)
 }
