@@ -189,8 +189,31 @@ impl Auditor {
         settings: Settings,
         has_bundle_file: bool,
     ) -> Result<Draft, AuditError> {
+        match self.run_confined(path, &self.grants, settings.clone(), has_bundle_file) {
+            // Some tools search every folder above their own for settings, and stop at a refusal.
+            Err(AuditError::CannotRun { cause, .. })
+                if cause.kind() == io::ErrorKind::PermissionDenied =>
+            {
+                let grants = Grants { may_list_all: true, ..self.grants.clone() };
+                let mut draft = self.run_confined(path, &grants, settings, has_bundle_file)?;
+                let note = "The tool lists the root folder to start, so it could also see the names \
+                            of the files in the home folder, but not their contents.";
+                draft.notes.push(note.into());
+                Ok(draft)
+            }
+            other => other,
+        }
+    }
+
+    fn run_confined(
+        &self,
+        path: &Path,
+        grants: &Grants,
+        settings: Settings,
+        has_bundle_file: bool,
+    ) -> Result<Draft, AuditError> {
         let name = &target::name_of(path);
-        let runner = runner::start(path, &self.grants, &self.cancel).map_err(cannot_run(name))?;
+        let runner = runner::start(path, grants, &self.cancel).map_err(cannot_run(name))?;
         let warning = runner.confinement().gaps().map(|gaps| {
             let left_out = ", so the calls that could set it to work are left out";
             let outcome = if self.allow_unconfined { "" } else { left_out };

@@ -20,6 +20,8 @@ use crate::Confinement;
 pub(crate) struct Grants {
     pub env: Vec<(OsString, OsString)>,
     pub readable: Vec<PathBuf>,
+    /// Whether it may list every folder. Linux cannot allow that for the root folder alone.
+    pub may_list_all: bool,
 }
 
 /// Runs the tool under audit. Implement it to audit a tool in a container, on another machine or

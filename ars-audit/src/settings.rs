@@ -11,7 +11,7 @@ use crate::AuditError;
 const FILE_NAME: &str = ".anc.toml";
 
 /// The settings of one file, or of several merged. Unknown keys are ignored.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
     pub p2: Output,
@@ -20,7 +20,7 @@ pub(crate) struct Settings {
     pub ars: Declared,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "a table")]
 pub(crate) struct Output {
     /// The arguments of a harmless call that prints JSON.
@@ -29,14 +29,14 @@ pub(crate) struct Output {
     pub schema_command: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "a table")]
 pub(crate) struct Mutation {
     pub confirm_flags: Vec<String>,
     pub not_destructive: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, expecting = "a table")]
 pub(crate) struct Structure {
     pub domain_verbs: Vec<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Structure {
 
 /// Our own table, which the standard's auditor passes over. A misspelled key here would silently
 /// leave something untested, so it is an error.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table")]
 pub(crate) struct Declared {
     /// Relative to the file as written, and absolute once loaded.
@@ -53,7 +53,7 @@ pub(crate) struct Declared {
 }
 
 /// A call that does no harm.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `args`")]
 pub(crate) struct DeclaredCall {
     pub args: Vec<String>,

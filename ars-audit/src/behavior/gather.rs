@@ -54,7 +54,7 @@ pub(crate) fn gather(runner: &dyn Runner, cancel: &Cancel, plan: Plan) -> io::Re
         prober.run_all(vec![Call::new(["-h"])], &mut evidence.runs)?;
     }
     if let Some(cause) = evidence.never_worked() {
-        return Err(io::Error::other(cause));
+        return Err(cause);
     }
     evidence.page = top_page(&evidence);
 

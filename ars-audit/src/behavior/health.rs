@@ -1,5 +1,7 @@
 //! Whether a tool works at all. One that never did has nothing to be scored on.
 
+use std::io;
+
 use super::evidence::Evidence;
 use crate::help::Page;
 use crate::verdict::{excerpt, quote};
@@ -21,8 +23,9 @@ pub(super) fn is_crash_report(stderr: &str) -> bool {
 }
 
 impl Evidence {
-    /// What became of `--help`, if no run so far has succeeded or printed a help.
-    pub(super) fn never_worked(&self) -> Option<String> {
+    /// What became of `--help`, if no run so far has succeeded or printed a help. The error
+    /// is of the kind `PermissionDenied` if the tool was stopped at listing the root folder.
+    pub(super) fn never_worked(&self) -> Option<io::Error> {
         let shows_life = |it: &Outcome| {
             let is_help = || Page::read(&it.text(), &self.tool, &[]).is_help();
             it.succeeded() || !is_crash_report(&it.stderr) && is_help()
@@ -38,15 +41,21 @@ impl Evidence {
             _ => lines().rfind(names_error).or_else(|| lines().next()).map(quote),
         };
         let was_denied = Words::new(&help.stderr).has("permission denied|eacces|permissionerror");
-        Some(format!(
-            "`--help` {}{}, and no other call worked{}",
-            help.ending.in_words(),
-            said.map(|it| format!(" and prints `{it}`")).unwrap_or_default(),
-            if was_denied {
-                "; it may need a file in the home folder, which it cannot read"
-            } else {
-                ""
-            },
+        let is_at_root =
+            was_denied && ["'/'", "\"/\"", " /:"].iter().any(|it| help.stderr.contains(it));
+        let kind = if is_at_root { io::ErrorKind::PermissionDenied } else { io::ErrorKind::Other };
+        Some(io::Error::new(
+            kind,
+            format!(
+                "`--help` {}{}, and no other call worked{}",
+                help.ending.in_words(),
+                said.map(|it| format!(" and prints `{it}`")).unwrap_or_default(),
+                if was_denied {
+                    "; it may need a file in the home folder, which it cannot read"
+                } else {
+                    ""
+                },
+            ),
         ))
     }
 }

@@ -23,10 +23,11 @@ pub(super) fn picks_format(flag: &Flag) -> bool {
     let says = flag.says();
     let is_described = says.has("output format") && (flag.name().len() == 2 || says.has(JSON));
     let names_a_file = flag.takes_path() || says.has("output file|to file|to a file");
-    // A switch such as `--fmt` may reformat a file. Some helps do not show a flag's value.
-    let is_named =
-        is_named && (flag.takes_value() || says.has("output|json") || flag.description.is_empty());
-    (is_named || is_described && flag.takes_value() && !name.has("log|logs")) && !names_a_file
+    // A `--fmt` or `--formatter` with no value is about reformatting files.
+    let reformats = !flag.takes_value() && name.has("fmt|formatter") && !says.has("output");
+    (is_named || is_described && flag.takes_value() && !name.has("log|logs"))
+        && !names_a_file
+        && !reformats
 }
 
 /// The arguments that turn the page's JSON output on: `--format json`, or else `--json`.

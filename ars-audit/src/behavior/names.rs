@@ -94,6 +94,11 @@ impl Entry {
         is_one_of(self.action(), READS) && !self.is_destructive()
     }
 
+    /// Whether its name says that it only examines something.
+    pub(super) fn examines(&self) -> bool {
+        self.reads() || is_one_of(self.action(), "check validate verify lint") && !self.writes()
+    }
+
     /// Whether its name says that it writes.
     pub(super) fn writes(&self) -> bool {
         !self.reads() && (self.has_part(DESTROYS) || is_one_of(self.action(), WRITES))
@@ -111,7 +116,7 @@ impl Entry {
     pub(super) fn may_take_input(&self) -> bool {
         const NAMES: &str =
             "process parse convert transform analyze validate format fmt lint audit check";
-        is_one_of(&self.name, NAMES)
+        is_one_of(self.action(), NAMES)
     }
 
     pub(super) fn runs_long(&self) -> bool {
@@ -124,13 +129,13 @@ impl Entry {
     }
 
     pub(super) fn lists(&self) -> bool {
+        let last = self.name.rsplit(':').next().unwrap_or_default();
         let finds_one = self.summary_opens_with(SHOWS) && !self.summary_promises_many()
             || self.summary_opens_with("locate");
         is_one_of(self.action(), "list ls search query")
             || self.action() == "find" && !finds_one
             || self.summary_opens_with("list search")
-            || (is_one_of(self.action(), "show get") || is_plural(self.action()))
-                && self.summary_promises_many()
+            || (is_one_of(last, "show get") || is_plural(last)) && self.summary_promises_many()
     }
 
     /// "Show all users" and "Get pods" do. "Show details of a user" does not.

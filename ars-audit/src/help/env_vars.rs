@@ -19,7 +19,9 @@ impl Page {
         let own_prefix = format!("{}_", tool.to_ascii_uppercase().replace('-', "_"));
         self.flags.iter().find_map(|flag| {
             let text = flag.description.as_str();
-            let is_announced = Words::new(text).has(SAYS_VARIABLE);
+            // A name such as `MISSING_ENV_FILE` does not announce itself.
+            let mut prose = text.split(' ').filter(|word| !word.contains('_'));
+            let is_announced = prose.any(|word| Words::new(word).has(SAYS_VARIABLE));
             let mut names = capitals(text).filter(|(_, name)| !flag.value.contains(name));
             let found = names.find(|(before, name)| {
                 ["$", "${", "env: ", "env var: ", "env="].iter().any(|it| before.ends_with(it))

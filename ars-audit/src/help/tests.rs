@@ -150,6 +150,7 @@ fn variables_are_told_from_placeholders() {
         ("Set the environment variable\nAPP_HOME to move it.", Some("APP_HOME")),
         ("Environment variables:\n  _APP_DIR  Where", Some("_APP_DIR")),
         ("  -e  From .git/EDIT_MSG\n  -E  From an environment variable", None),
+        ("  --ignore C  A code, such as MISSING_ENV_FILE", None),
         ("  --tmp DIR  Not $TMPDIR, and see MAX_SIZE", None),
     ];
     for (help, expected) in cases {

@@ -50,8 +50,8 @@ pub(crate) fn start(
     #[cfg(target_os = "linux")]
     let cell = {
         let readable = readable::paths(program, &toolchain, grants);
-        let scratch = scratch.path().to_owned();
-        Cell::new(move || confine::this_thread(&scratch, &readable))?
+        let (scratch, may_list_all) = (scratch.path().to_owned(), grants.may_list_all);
+        Cell::new(move || confine::this_thread(&scratch, &readable, may_list_all))?
     };
     #[cfg(not(target_os = "linux"))]
     let cell = Cell::new(Confinement::default)?;

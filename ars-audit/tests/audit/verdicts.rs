@@ -80,6 +80,16 @@ fn verdicts_that_follow_from_the_help_alone() {
         ),
         ("Log in at an interactive terminal.", "p7-auto-verbosity=warn"),
         ("Commands:\n  find  Show the location of the file", "p7-limit=n_a"),
+        ("  --format <f>  How (json, shell)", "p2-more-formats=pass"),
+        ("  --format <f>  How (json, table)", "p2-more-formats=warn"),
+        (
+            "  --reporter  Which to use\n  -f  Do not start interactive mode",
+            "p2-more-formats=warn p1-rich-tui=pass",
+        ),
+        (
+            "Commands:\n  validate-config  Is it right\n  install  Put it in",
+            "p5-read-write-distinction=pass",
+        ),
         ("Usage: tool FILE", "p6-stdin-input=skip"),
         ("  --all  Every\n\nExamples:\n  tool --nothing", "p3-help=warn"),
         ("  --all  Every\n\nExamples:\n  tool --no-all | jq --raw", "p3-help=pass"),

@@ -77,6 +77,19 @@ fn the_home_folder_is_closed_but_for_the_tool_and_its_toolchain() {
 }
 
 #[test]
+fn a_tool_that_must_list_the_root_folder_runs_and_still_reads_nothing_at_home() {
+    let sandbox = Sandbox::new();
+    sandbox.write("home/token", "decoy");
+    let body = format!("echo 1.0 $(cat {}) end", sandbox.path("home/token").display());
+    script(&sandbox, "bin/tool", &body);
+    let careful = sandbox.read("bin/tool").replacen('\n', "\nls / >/dev/null || exit\n", 1);
+    sandbox.write("bin/tool", careful);
+    let card = Run::of(&mut audit(&sandbox, "bin/tool")).json();
+    assert_eq!(card["tool"]["version"], "1.0 end");
+    assert!(card["notes"].to_string().contains("names of the files"), "{card:#}");
+}
+
+#[test]
 fn killing_ars_outright_leaves_no_process_and_no_folder() {
     let sandbox = Sandbox::new();
     let marker = format!("600.{}9", std::process::id());

@@ -118,8 +118,10 @@ fn rich_feature(page: &Page) -> Option<String> {
     // "Interactive" counts when it is said of a flag or a command, and is not denied.
     let offers_it = |text: &str| {
         let words = Words::new(text);
-        words.has("interactive|interactively")
-            && !words.has("non interactive*|no interactive|never|not|interactive terminal")
+        // A flag that turns the interface off shows that there is one.
+        words.has("start interactive|disable interactive|disable the interactive")
+            || words.has("interactive|interactively")
+                && !words.has("non interactive*|no interactive|never|not|interactive terminal")
     };
     let is_described = page.flags.iter().any(|flag| offers_it(&flag.description))
         || page.commands.iter().any(|entry| offers_it(&entry.summary));

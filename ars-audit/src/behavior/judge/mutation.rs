@@ -63,7 +63,7 @@ pub(super) fn tells_reads_from_writes(evidence: &Evidence) -> Judged {
         commands_that(evidence, |it| !it.entry.is_built_in(), "the help lists no subcommands")?;
     let first =
         |test: fn(&Entry) -> bool| commands.iter().find(|it| test(&it.entry)).map(|it| it.name());
-    let reader = first(Entry::reads).ok_or_else(|| first(Entry::is_said_to_read));
+    let reader = first(Entry::examines).ok_or_else(|| first(Entry::is_said_to_read));
     let writer = first(Entry::writes).ok_or_else(|| first(Entry::is_said_to_write));
     Ok(match (reader, writer) {
         (Ok(read), Ok(write)) => pass(format!("`{read}` reads and `{write}` writes")),

@@ -150,8 +150,21 @@ fn other_format(page: &Page) -> Option<&Flag> {
         let says = flag.says();
         let choices = flag.value.split([',', '|']).count();
         let is_switch = !flag.takes_value() && Words::new(flag.name()).iter().count() == 1;
-        json::picks_format(flag) && (says.has(FORMATS) || says.has("output") && choices > 3)
+        json::picks_format(flag)
+            && (says.has(FORMATS) || says.has("output") && choices > 3 || lists_own_format(flag))
             || is_switch && Words::new(flag.name()).has(FORMATS) && says.has("output*|print*")
+    })
+}
+
+/// Whether the description lists a format of the tool's own beside JSON: `(json, shell, colon)`.
+fn lists_own_format(flag: &Flag) -> bool {
+    const USUAL: &str =
+        "json* text plain human* pretty table tree default auto none short long full";
+    flag.description.split(['(', ')']).skip(1).step_by(2).any(|list| {
+        let items = || list.split([',', '|']).map(|it| it.trim_matches([' ', '"', '\'']));
+        items().all(|it| !it.contains(' '))
+            && items().any(|it| it == "json")
+            && items().any(|it| !it.is_empty() && !is_one_of(it, USUAL))
     })
 }
 

@@ -57,10 +57,10 @@ const IGNORED_OLD_FORMS: &[libc::c_long] = &[];
 const IGNORED_IOCTLS: [u64; 2] = [0x4008_6602, 0x401c_5820];
 
 /// Confines the calling thread for good, as far as the kernel allows, and says how far that is.
-pub(super) fn this_thread(scratch: &Path, readable: &[PathBuf]) -> Confinement {
+pub(super) fn this_thread(scratch: &Path, readable: &[PathBuf], may_list_all: bool) -> Confinement {
     // Best effort: this only takes more away from root, and is not reported.
     let _ = drop_privileges();
-    let files = guard_files(scratch, readable).unwrap_or(false);
+    let files = guard_files(scratch, readable, may_list_all).unwrap_or(false);
     let calls = filter_calls().is_ok();
     Confinement { writes: files && calls, network: calls, home: files }
 }
@@ -75,7 +75,11 @@ fn drop_privileges() -> rustix::io::Result<()> {
 }
 
 /// Also keeps the tool from signaling processes other than its own, where Landlock can.
-fn guard_files(scratch: &Path, readable: &[PathBuf]) -> Result<bool, RulesetError> {
+fn guard_files(
+    scratch: &Path,
+    readable: &[PathBuf],
+    may_list_all: bool,
+) -> Result<bool, RulesetError> {
     let all = AccessFs::from_all(ABI::V5);
     let writable = [scratch, Path::new("/dev/null"), Path::new("/dev/zero")];
     let status = Ruleset::default()
@@ -84,6 +88,7 @@ fn guard_files(scratch: &Path, readable: &[PathBuf]) -> Result<bool, RulesetErro
         .create()?
         .add_rules(path_beneath_rules(writable, all))?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V5)))?
+        .add_rules(path_beneath_rules(may_list_all.then_some("/"), AccessFs::ReadDir))?
         .restrict_self()?;
     Ok(status.ruleset != RulesetStatus::NotEnforced)
 }
