@@ -58,9 +58,10 @@ impl Entry {
         last.split(['-', '_']).next().unwrap_or_default()
     }
 
-    /// Whether the summary opens with one of the verbs, perhaps after an adverb.
+    /// Whether the summary opens with one of the verbs, perhaps after an adverb or a tag: `[Beta]`.
     fn summary_opens_with(&self, verbs: &str) -> bool {
-        let summary = Words::new(&self.summary);
+        let untagged = self.summary.strip_prefix('[').and_then(|it| Some(it.split_once(']')?.1));
+        let summary = Words::new(untagged.unwrap_or(&self.summary));
         let mut words = summary.iter().skip_while(|it| it.ends_with("ly") && *it != "apply");
         words.next().is_some_and(|first| is_form_of(first, verbs))
     }

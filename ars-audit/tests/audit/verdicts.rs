@@ -234,6 +234,7 @@ fn a_command_is_judged_by_what_its_help_says_that_it_does() {
         ("audit  Run a security audit", "", "p6-stdin-input=n_a"),
         ("deploy  Publish it", "[OPTIONS] FILE", "p6-stdin-input=warn"),
         ("tags  Show tags", "\n  --last T  Start after this tag", "p7-cursor-pagination=pass"),
+        ("grep  [Alpha] Search the notes", "", "p7-limit=warn"),
         ("lint  Check them", "FILES", "p6-stdin-input=warn"),
         ("dev  Start the web server", "\n  --timeout S  Stop", "p7-timeout-behavioral=pass"),
         ("users  List the users", "\n  --searchlimit N  Most", "p7-limit=pass"),
