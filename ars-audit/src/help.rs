@@ -20,6 +20,9 @@ use crate::words::{Words, is_one_of};
 /// More than any real page has. It bounds the rules that compare flags with each other.
 const MAX_FLAGS: usize = 2000;
 
+/// More than any real page has. What prints without end gives half a million.
+const MAX_LINES: usize = 20_000;
+
 /// What one help page says.
 #[derive(Debug, Default)]
 pub(crate) struct Page {
@@ -99,7 +102,8 @@ fn stem(name: &str) -> &str {
 impl Page {
     /// Reads what `tool`, followed by the subcommands of `path`, printed as its help.
     pub(crate) fn read(printed: &str, tool: &str, path: &[String]) -> Self {
-        let text = as_shown(printed);
+        let end = printed.match_indices('\n').nth(MAX_LINES).map_or(printed.len(), |(at, _)| at);
+        let text = as_shown(&printed[..end]);
         let lines: Vec<Line> = text.lines().map(Line::new).collect();
 
         let usage = usage::find(&lines, tool);
