@@ -5,12 +5,16 @@ use std::path::Path;
 
 use ars_core::diff::Change;
 use ars_core::gate::Verdict;
+use ars_core::pages::PageFinding;
 use ars_core::report::{Report, plain};
 use ars_core::{Diff, Scorecard};
 
 use crate::console::{self, Console, Format};
 use crate::failure::Failure;
 use crate::style::{BOLD, DIM, GREEN, RED, YELLOW, wrap};
+
+/// How many changed page findings of one kind the text shows.
+const SHOWN: usize = 5;
 
 /// Text, Markdown and HTML also show the changes since a baseline.
 pub(crate) fn scorecard(
@@ -49,7 +53,11 @@ impl SiteReport<'_> {
             Report::new(self.card).diff(self.diff).verdict(self.verdict).folder(self.folder);
         Ok(match format {
             Format::Text => {
-                let changes = self.diff.map(|diff| format!("\n{}", diff_text(diff)));
+                // A verdict has listed the pages that got worse.
+                let changes = self.diff.map(|diff| {
+                    let skipped = usize::from(self.verdict.is_some());
+                    format!("\n{}", fmt::from_fn(|f| write_diff(f, diff, skipped, verbose)))
+                });
                 report.verbose(verbose).color(true).text() + &changes.unwrap_or_default()
             }
             Format::Json => console::json(self.card)?,
@@ -63,11 +71,12 @@ impl SiteReport<'_> {
     }
 }
 
-pub(crate) fn diff_text(diff: &Diff) -> String {
-    fmt::from_fn(|f| write_diff(f, diff)).to_string()
+pub(crate) fn diff_text(diff: &Diff, verbose: bool) -> String {
+    fmt::from_fn(|f| write_diff(f, diff, 0, verbose)).to_string()
 }
 
-fn write_diff(out: &mut impl Write, diff: &Diff) -> fmt::Result {
+/// Leaves out the first `skipped` lists of page findings.
+fn write_diff(out: &mut impl Write, diff: &Diff, skipped: usize, verbose: bool) -> fmt::Result {
     let Diff { old, new, score_change, .. } = diff;
     let scores = match old.range.or(new.range) {
         None => format!("{old} {} → {new} {} ({score_change:+})", old.grade, new.grade),
@@ -91,6 +100,24 @@ fn write_diff(out: &mut impl Write, diff: &Diff) -> fmt::Result {
         for Change { check_id, from, to, message, .. } in changes {
             writeln!(out, "  {check_id}  {from} → {to}")?;
             writeln!(out, "{DIM}{}{DIM:#}", wrap(&plain(message), "    "))?;
+        }
+    }
+    for ((heading, changes), style) in
+        diff.page_groups().into_iter().zip([RED, GREEN]).skip(skipped)
+    {
+        if !changes.is_empty() {
+            writeln!(out, "\n{style}{heading} ({}){style:#}", changes.len())?;
+        }
+        for alike in changes.chunk_by(|a, b| a.finding.id == b.finding.id) {
+            let shown = if verbose { alike.len() } else { SHOWN.min(alike.len()) };
+            for change in &alike[..shown] {
+                let PageFinding { id, url, message, .. } = &change.finding;
+                writeln!(out, "  {id}  {}  {}", change.summary(), plain(url))?;
+                writeln!(out, "{DIM}{}{DIM:#}", wrap(&plain(message), "    "))?;
+            }
+            if let more @ 1.. = alike.len() - shown {
+                writeln!(out, "  and {more} more of this kind, which --verbose lists")?;
+            }
         }
     }
     Ok(())

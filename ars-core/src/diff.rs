@@ -1,13 +1,15 @@
 //! What changed from one scorecard to another.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use ars_gate::{Shift, Subject};
+use ars_gate::{Shift, Subject, plain};
 use ars_registry::{Archetype, CheckId, Status};
 use ars_score::Grade;
 use serde::Serialize;
 
 use crate::Scorecard;
+use crate::pages::{PageFinding, Severity};
 use crate::scorecard::CheckResult;
 
 /// What changed from one scan to a later one.
@@ -30,6 +32,37 @@ pub struct Diff {
     pub unmeasured: Vec<Change>,
     /// Checks that were unmeasured before, or moved between na and warn or fail.
     pub other: Vec<Change>,
+    /// Page findings that are a new warn or fail, or went from warn to fail. Pages are compared
+    /// only if both scans read them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub page_regressions: Vec<PageChange>,
+    /// Page findings that were a warn or a fail, and are gone or milder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub page_improvements: Vec<PageChange>,
+}
+
+/// One page finding that came, went or changed its severity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct PageChange {
+    /// Its severity in the earlier scan, if that has it.
+    pub from: Option<Severity>,
+    /// Its severity in the later scan, if that has it.
+    pub to: Option<Severity>,
+    /// The finding of the later scan, or else that of the earlier.
+    pub finding: PageFinding,
+}
+
+impl PageChange {
+    /// Such as `new warn`, `warn → fail` or `fail is gone`.
+    pub fn summary(&self) -> String {
+        match (self.from, self.to) {
+            (Some(from), Some(to)) => format!("{from} → {to}"),
+            (None, _) => format!("new {}", self.finding.severity),
+            (Some(from), None) => format!("{from} is gone"),
+        }
+    }
 }
 
 /// The totals of one side of a diff.
@@ -116,25 +149,31 @@ impl Scorecard {
             improvements: Vec::new(),
             unmeasured: Vec::new(),
             other: Vec::new(),
+            page_regressions: Vec::new(),
+            page_improvements: Vec::new(),
         };
         for change in ars_gate::compare(&self.sheet(), &new.sheet()) {
-            let results = [(self, change.old), (new, change.new)];
-            let [old, new] = results.map(|(card, place)| card.results.get(place?));
+            let sides = [(self, change.old), (new, change.new)];
+            let [old, new] = sides.map(|(card, place)| card.results.get(place?));
             if let Some(result) = new.or(old) {
                 diff.record(change.shift, result.check_id, old, new);
             }
+            let [old, new] = sides
+                .map(|(card, place)| card.findings().get(place?.checked_sub(card.results.len())?));
+            diff.record_page(change.shift, old, new);
         }
         Ok(diff)
     }
 }
 
 impl Diff {
-    /// Whether no check changed.
+    /// Whether no check and no page finding changed.
     pub fn is_empty(&self) -> bool {
         self.groups().iter().all(|(_, changes)| changes.is_empty())
+            && self.page_groups().iter().all(|(_, changes)| changes.is_empty())
     }
 
-    /// The four lists under their headings, the regressions first.
+    /// The four lists of checks under their headings, the regressions first.
     pub fn groups(&self) -> [(&'static str, &[Change]); 4] {
         [
             ("Regressions", &self.regressions),
@@ -142,6 +181,42 @@ impl Diff {
             ("No longer measured", &self.unmeasured),
             ("Other changes", &self.other),
         ]
+    }
+
+    /// The two lists of page findings under their headings, the regressions first.
+    pub fn page_groups(&self) -> [(&'static str, &[PageChange]); 2] {
+        [
+            ("Page regressions", &self.page_regressions),
+            ("Page improvements", &self.page_improvements),
+        ]
+    }
+
+    /// The id of each check and of each kind of page finding that regressed, once.
+    pub fn regressed(&self) -> Vec<CheckId> {
+        let checks = self.regressions.iter().map(|change| change.check_id);
+        let pages = self.page_regressions.iter().map(|change| change.finding.id);
+        checks.chain(BTreeSet::from_iter(pages)).collect()
+    }
+
+    /// Both scores and the difference, which an incomplete scan does not have.
+    #[cfg(feature = "report")]
+    pub(crate) fn scores(&self) -> String {
+        let Self { old, new, score_change, .. } = self;
+        match old.range.or(new.range) {
+            None => format!("{old} → {new} ({score_change:+})"),
+            Some(_) => format!("{old} → {new} (incomplete)"),
+        }
+    }
+
+    /// A page that one of the scans could not fetch is in neither list.
+    fn record_page(&mut self, shift: Shift, old: Option<&PageFinding>, new: Option<&PageFinding>) {
+        let list = match shift {
+            Shift::Regressed => &mut self.page_regressions,
+            Shift::Improved => &mut self.page_improvements,
+            Shift::Unmeasured | Shift::Other => return,
+        };
+        let [from, to] = [old, new].map(|it| it.map(|finding| finding.severity));
+        list.extend(new.or(old).map(|finding| PageChange { from, to, finding: finding.clone() }));
     }
 
     /// A check that one scorecard lacks counts as skip there.
@@ -182,7 +257,7 @@ impl fmt::Display for Standing {
     }
 }
 
-/// The scores, then the id and statuses of each check that changed.
+/// The scores, then the id and statuses of each check and page finding that changed.
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "score {} -> {}", self.old, self.new)?;
@@ -195,6 +270,16 @@ impl fmt::Display for Diff {
             }
             for Change { check_id, from, to, .. } in changes {
                 write!(f, "\n  {check_id} {from} -> {to}")?;
+            }
+        }
+        for (heading, changes) in self.page_groups() {
+            if !changes.is_empty() {
+                write!(f, "\n{heading}:")?;
+            }
+            for PageChange { from, to, finding: PageFinding { id, url, subject, .. } } in changes {
+                let [from, to] = [from, to].map(|it| it.map_or("none", |it| it.as_str()));
+                write!(f, "\n  {id} {from} -> {to} {}", plain(url))?;
+                subject.iter().try_for_each(|subject| write!(f, " {}", plain(subject)))?;
             }
         }
         Ok(())

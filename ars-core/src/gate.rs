@@ -13,7 +13,7 @@
 //!
 //! [`Gate::judge`](ars_gate::Gate::judge) gives the [`Verdict`] instead, which a report can show.
 
-pub use ars_gate::{FailOn, GateError, Outcome, Remark, Verdict, WaiverError, Waivers};
+pub use ars_gate::{FailOn, GateError, Group, Outcome, Remark, Verdict, WaiverError, Waivers};
 
 /// The conditions that a site's scorecard has to meet. See [the module](self).
 ///

@@ -4,6 +4,7 @@ use ars_gate::{Item, Kind, Level, Range, Sheet, Subject};
 use ars_registry::{CheckId, Status};
 
 use crate::Scorecard;
+use crate::pages::{PageCheck, PageFinding, Severity};
 use crate::scorecard::{CheckResult, Source};
 
 /// An outside service or a clock decides these, so losing sight of one is not the site's doing.
@@ -21,20 +22,82 @@ const OUTSIDE: [CheckId; 9] = [
 
 impl Subject for Scorecard {
     fn sheet(&self) -> Sheet<'_> {
+        let checks = self.results.iter().map(|result| check(self, result));
+        let unknown = self.pages.iter().flat_map(|pages| &pages.unknown);
         Sheet {
             target: &self.target,
             rubric: &self.score_version,
             medium: if self.source == Source::Folder { "a folder" } else { "a URL" },
             score: self.score.into(),
+            uncapped: self.uncapped_score.filter(|&it| it > self.score).map(u32::from),
+            attainable: self.attainable.map(u32::from),
             range: self.incomplete.as_ref().map(|it| Range {
                 lowest: it.lowest.into(),
                 highest: it.highest.into(),
                 causes: &it.causes,
             }),
             unseen: unseen(self),
-            items: self.results.iter().map(|result| check(self, result)).collect(),
-            ..Sheet::default()
+            read_pages: self.pages.is_some(),
+            unknown_pages: unknown.map(|url| (self.below(url).to_owned(), &**url)).collect(),
+            items: checks.chain(self.findings().iter().map(|it| finding(self, it))).collect(),
         }
+    }
+}
+
+impl Scorecard {
+    /// The page findings. In the sheet they follow the checks, in this order.
+    pub(crate) fn findings(&self) -> &[PageFinding] {
+        self.pages.as_ref().map_or(&[], |pages| &pages.findings)
+    }
+
+    /// Whether the finding stands for the same defect in nearly every page.
+    pub(crate) fn is_site_wide(&self, finding: &PageFinding) -> bool {
+        let count = finding.message.strip_prefix("on ").and_then(|it| it.split_once(" of "));
+        self.below(&finding.url).is_empty() && count.is_some_and(|it| it.0.parse::<usize>().is_ok())
+    }
+
+    /// A URL's path below the target, which is the same on a preview under another host or path.
+    fn below<'a>(&self, url: &'a str) -> &'a str {
+        let target = self.target.split('?').next().unwrap_or_default().trim_end_matches('/');
+        // A folder with no public URL has paths for URLs.
+        let rest = url.strip_prefix(target).or((!target.contains("://")).then_some(url));
+        match rest {
+            _ if url == self.target => "",
+            Some("") => "",
+            rest => rest.and_then(|it| it.strip_prefix('/')).unwrap_or_else(|| self.path_of(url)),
+        }
+    }
+}
+
+fn finding<'a>(card: &'a Scorecard, finding: &'a PageFinding) -> Item<'a> {
+    let row = PageCheck::find(finding.id);
+    let is_site_wide = card.is_site_wide(finding);
+    let instance = match &finding.subject {
+        _ if is_site_wide => "everywhere",
+        Some(subject) => card.below(subject),
+        None => "",
+    };
+    Item {
+        id: finding.id.as_str(),
+        part: card.below(&finding.url).to_owned(),
+        instance: instance.to_owned(),
+        kind: Kind::Page,
+        group: "pages",
+        level: match finding.severity {
+            Severity::Note => Level::Note,
+            Severity::Warn => Level::Warn,
+            Severity::Fail => Level::Fail,
+        },
+        status: finding.severity.as_str(),
+        is_site_wide,
+        message: &finding.message,
+        title: row.map_or("", |row| row.title),
+        reason: row.map_or("", |row| row.reason),
+        advice: Some(row.map_or(&finding.advice, |row| row.advice)),
+        url: Some(&finding.url),
+        file: finding.file.as_ref().map(Into::into),
+        line: finding.line.and_then(|line| line.try_into().ok()),
+        ..Item::default()
     }
 }
 
@@ -65,10 +128,11 @@ fn check<'a>(card: &'a Scorecard, result: &'a CheckResult) -> Item<'a> {
         level: level(card, result),
         status: result.status.as_str(),
         is_bonus: result.is_bonus,
+        caps_score: card.caps().iter().any(|cap| cap.check_id == id),
         message: &result.message,
         title: row.map_or("", |row| row.title),
         reason: row.map_or("", |row| row.reason),
-        advice: fix.map(|fix| &*fix.advice),
+        advice: fix.map(|fix| row.map_or(&*fix.advice, |row| row.fix)),
         gain: fix.map_or(0, |fix| fix.gain.into()),
         url: result.evidence.as_ref().map(|evidence| evidence.url.as_str()),
         line: detail.and_then(line_number),

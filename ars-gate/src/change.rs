@@ -72,13 +72,17 @@ struct Side<'a> {
     sheet: &'a Sheet<'a>,
     places: BTreeMap<[&'a str; 4], usize>,
     unknown_pages: BTreeSet<&'a str>,
+    /// The level of each kind of finding that the whole site has.
+    site_wide: BTreeMap<&'a str, Level>,
     lists_commands: bool,
 }
 
 impl<'a> Side<'a> {
     fn of(sheet: &'a Sheet<'a>) -> Self {
+        let site_wide = sheet.items.iter().filter(|item| item.is_site_wide);
         Self {
             sheet,
+            site_wide: site_wide.map(|item| (item.id, item.level)).collect(),
             places: sheet.items.iter().map(Item::identity).zip(0..).collect(),
             unknown_pages: sheet.unknown_pages.iter().map(|(part, _)| part.as_str()).collect(),
             lists_commands: sheet.items.iter().any(|item| item.kind == Kind::Command),
@@ -89,6 +93,10 @@ impl<'a> Side<'a> {
     fn find(&self, item: &'a Item<'a>) -> Option<(Option<usize>, Level)> {
         if let Some(&place) = self.places.get(&item.identity()) {
             return Some((Some(place), self.sheet.items[place].level));
+        }
+        // Mending half of the pages turns one finding into many, and none of them is new.
+        if let Some(&level) = self.site_wide.get(item.id) {
+            return Some((None, level));
         }
         let level = match item.kind {
             Kind::Check | Kind::Outside => Level::Skipped,

@@ -16,5 +16,5 @@ pub use export::Export;
 pub use gate::{FailOn, Gate, GateError};
 pub use sheet::{Item, Kind, Level, Range, Sheet, Subject};
 pub use text::{plain, suggestion};
-pub use verdict::{Outcome, Remark, Verdict};
+pub use verdict::{Group, Outcome, Remark, Verdict};
 pub use waiver::{WaiverError, Waivers};

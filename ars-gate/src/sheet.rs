@@ -69,6 +69,8 @@ pub struct Item<'a> {
     pub status: &'a str,
     /// Whether a miss costs nothing.
     pub is_bonus: bool,
+    /// Whether it is a page finding that stands for the same defect in nearly every page.
+    pub is_site_wide: bool,
     /// Whether it puts a cap on the score.
     pub caps_score: bool,
     /// What was seen. It may quote the target.

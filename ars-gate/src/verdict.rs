@@ -8,8 +8,8 @@ use anstyle::{AnsiColor, Style};
 use crate::sheet::Item;
 use crate::text::{plain, wrap};
 
-/// How many remarks of one section the text shows.
-const SHOWN: usize = 20;
+/// How many remarks of one [`Group`] are shown.
+const SHOWN: usize = 5;
 
 /// What a gate decided, and why.
 ///
@@ -51,6 +51,8 @@ pub struct Remark {
     pub id: Option<String>,
     /// The page or the command, if it is about one.
     pub subject: Option<String>,
+    /// The file and the line, as in `dist/index.html:12`, for a page of a folder.
+    pub place: Option<String>,
     /// What happened, in the gate's own words. It goes on from the id.
     pub summary: String,
     /// What the scan saw, or a waiver's reason. It may quote the site.
@@ -59,6 +61,39 @@ pub struct Remark {
     pub advice: Option<String>,
     /// The identity of the item that it is about.
     pub(crate) item: Option<[String; 4]>,
+}
+
+/// Remarks that say the same of different pages or commands, so that one kind hides no other.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Group<'a> {
+    /// The first few. There is at least one.
+    pub shown: Vec<&'a Remark>,
+    /// How many more there are.
+    pub more: usize,
+    /// The id that they share.
+    pub id: Option<&'a str>,
+    /// The advice that they share.
+    pub advice: Option<&'a str>,
+}
+
+impl<'a> Group<'a> {
+    /// Groups remarks, in the order in which each kind first comes.
+    pub fn all(remarks: &'a [Remark]) -> Vec<Self> {
+        let (mut groups, mut places) = (Vec::new(), BTreeMap::new());
+        for remark in remarks {
+            let (id, advice) = (remark.id.as_deref(), remark.advice.as_deref());
+            let at = *places.entry((id, &remark.summary, advice)).or_insert_with(|| {
+                groups.push(Self { shown: Vec::new(), more: 0, id, advice });
+                groups.len() - 1
+            });
+            match &mut groups[at] {
+                group if group.shown.len() < SHOWN => group.shown.push(remark),
+                group => group.more += 1,
+            }
+        }
+        groups
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,7 +159,9 @@ impl Remark {
     }
 
     pub(crate) fn about(item: &Item, summary: impl Into<String>) -> Self {
+        let place = item.file.as_ref().zip(item.line);
         Self {
+            place: place.map(|(file, line)| format!("{}:{line}", file.display())),
             id: Some(item.id.to_owned()),
             subject: item.subject().map(String::from),
             item: Some(item.identity().map(String::from)),
@@ -169,17 +206,19 @@ impl fmt::Display for Verdict {
         write!(f, "{loud}{}{loud:#}", wrap(&self.headline(), "", "  "))?;
         for (heading, remarks) in self.sections() {
             write!(f, "\n\n{bold}{heading}{bold:#}")?;
-            for remark in remarks.iter().take(SHOWN) {
-                write!(f, "\n{}", wrap(&remark.heading(), "  ", "    "))?;
-                if let Some(detail) = &remark.detail {
-                    write!(f, "\n{dim}{}{dim:#}", wrap(detail, "      ", "      "))?;
+            for Group { shown, more, advice, .. } in Group::all(remarks) {
+                for remark in shown {
+                    write!(f, "\n{}", wrap(&remark.heading(), "  ", "    "))?;
+                    for line in remark.detail.iter().chain(&remark.place) {
+                        write!(f, "\n{dim}{}{dim:#}", wrap(line, "      ", "      "))?;
+                    }
                 }
-                if let Some(advice) = &remark.advice {
+                if more > 0 {
+                    write!(f, "\n  and {more} more of this kind")?;
+                }
+                if let Some(advice) = advice {
                     write!(f, "\n{}", wrap(advice, "      → ", "        "))?;
                 }
-            }
-            if remarks.len() > SHOWN {
-                write!(f, "\n  and {} more, which the JUnit report lists", remarks.len() - SHOWN)?;
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use ars_registry::Rubric;
 use ars_registry::anc::Requirement;
+use ars_registry::pages::PageCheck;
 use jiff::civil::Date;
 use percent_encoding::percent_decode_str;
 use toml::{Table, Value};
@@ -19,6 +20,7 @@ use crate::text::suggestion;
 ///     [waivers]
 ///     llms-txt-exists = "Comes back with the new docs build"
 ///     sitemap-xml-present = { reason = "Moves to the CDN", until = 2027-03-31 }
+///     page-too-long = { reason = "It is generated", url = "/changelog/*" }
 /// "#
 /// .parse()?;
 /// # Ok::<(), ars_gate::WaiverError>(())
@@ -45,6 +47,7 @@ pub(crate) struct Waiver {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum About {
     Site,
+    Page,
     Tool,
 }
 
@@ -93,6 +96,7 @@ impl Waiver {
         let about = About::of(id)?;
         let keys = match about {
             About::Site => &["reason", "until"][..],
+            About::Page => &["reason", "until", "url"],
             About::Tool => &["reason", "until", "command"],
         };
         let mut given = entry.as_table().into_iter().flat_map(Table::keys);
@@ -130,11 +134,17 @@ impl Waiver {
         self.until.is_none_or(|last| day <= last)
     }
 
-    /// One file holds the waivers of a site and of a tool, and each run judges only one of them.
-    pub(crate) fn concerns(&self, sheet: &Sheet) -> bool {
+    /// Whether a run that had no use for it shows that no run has. One file can serve a site and a
+    /// tool, and a job with a baseline and a job without.
+    pub(crate) fn is_idle(&self, sheet: &Sheet, had_baseline: bool) -> bool {
+        let mut items = sheet.items.iter();
         match self.about {
             About::Site | About::Tool => {
-                sheet.items.iter().any(|item| self.id == item.id || self.id == item.audit)
+                had_baseline && items.any(|item| self.id == item.id || self.id == item.audit)
+            }
+            About::Page => {
+                let saw_all = sheet.read_pages && sheet.unknown_pages.is_empty();
+                saw_all && !items.any(|item| item.level.is_miss() && self.covers(item))
             }
         }
     }
@@ -143,12 +153,15 @@ impl Waiver {
 impl About {
     fn of(id: &str) -> Result<Self, String> {
         let checks = Rubric::ALL.iter().flat_map(|rubric| rubric.checks()).map(|it| it.id.as_str());
+        let findings = PageCheck::ALL.iter().map(|it| it.id.as_str());
         if checks.clone().any(|check| check == id) {
             Ok(Self::Site)
+        } else if findings.clone().any(|finding| finding == id) {
+            Ok(Self::Page)
         } else if Requirement::find(id).is_some() {
             Ok(Self::Tool)
         } else {
-            let known = checks.chain(Requirement::ALL.iter().map(|it| it.id));
+            let known = checks.chain(findings).chain(Requirement::ALL.iter().map(|it| it.id));
             Err(format!("names no check{}", suggestion(id, known)))
         }
     }

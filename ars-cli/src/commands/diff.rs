@@ -53,11 +53,11 @@ fn compare_sites(old: &Scorecard, new: &Path, console: &Console) -> Result<Vec<S
     let new = Scorecard::read(new)?;
     let diff = old.diff(&new)?;
     match format {
-        Format::Text => console.print_styled(&print::diff_text(&diff))?,
+        Format::Text => console.print_styled(&print::diff_text(&diff, console.verbose))?,
         Format::Json => console.print_json(&diff)?,
         _ => print::scorecard(console, &new, Some(&diff))?,
     }
-    Ok(diff.regressions.iter().map(|change| change.check_id.to_string()).collect())
+    Ok(diff.regressed().iter().map(ToString::to_string).collect())
 }
 
 fn compare_tools(

@@ -18,6 +18,8 @@ pub enum Tone {
     Fair,
     /// Red.
     Poor,
+    /// Grey, for what is neither good nor bad.
+    Unknown,
 }
 
 impl Tone {
@@ -38,6 +40,7 @@ impl fmt::Display for Tone {
             Self::Good => "good",
             Self::Fair => "fair",
             Self::Poor => "poor",
+            Self::Unknown => "skip",
         })
     }
 }
@@ -62,6 +65,7 @@ impl<'a> Badge<'a> {
             Tone::Good => "#1a7f4b",
             Tone::Fair => "#9a6700",
             Tone::Poor => "#c2372f",
+            Tone::Unknown => "#656d76",
         };
         markup(&Svg { badge: self, left: width(self.label), right: width(self.value), fill })
     }
@@ -87,14 +91,14 @@ fn width(text: &str) -> usize {
 }
 
 impl Report<'_> {
-    /// An SVG badge with the score and the grade. It names any rubric but the default.
+    /// An SVG badge with the score and the grade, or the range of an incomplete scan.
+    /// It names any rubric but the default.
     pub fn badge(&self) -> String {
         let label = match self.card.rubric() {
             Some(rubric) if rubric == Default::default() => "agent readiness".to_owned(),
             Some(rubric) => format!("agent readiness ({rubric})"),
             None => format!("agent readiness ({})", self.card.score_version),
         };
-        let value = format!("{} {}", self.card.score, self.card.grade);
-        Badge::new(&label, &value, Tone::of(self.card.grade)).svg()
+        Badge::new(&label, &self.standing(), self.tone()).svg()
     }
 }

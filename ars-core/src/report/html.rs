@@ -2,10 +2,17 @@
 
 use askama::Template;
 
+use super::Report;
 use super::inert::{markup, web_url};
-use super::view::{DISCLAIMER, TOP_FIXES};
-use super::{Report, Tone};
+use super::pages::{place, scale};
+use super::view::{DISCLAIMER, TOP_FIXES, counted, number};
 use crate::Status;
+use crate::gate::{Group, Outcome};
+
+/// How many rows a list shows before the rest is folded.
+const ROWS: usize = 10;
+/// How many rows unfold at once, which a browser lays out in a moment.
+const FOLD: usize = 500;
 
 /// The CSS that [`Report::html_fragment`] needs. It styles the whole page, light and dark.
 pub const STYLESHEET: &str = include_str!("../../templates/report.css");

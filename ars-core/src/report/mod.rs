@@ -15,6 +15,7 @@ mod export;
 mod html;
 mod inert;
 mod markdown;
+mod pages;
 mod text;
 #[cfg(feature = "tool-report")]
 mod tool;
@@ -54,7 +55,7 @@ impl<'a> Report<'a> {
         Self { diff: diff.into(), ..self }
     }
 
-    /// Adds what a gate decided about this scorecard, which also settles JUnit's failures.
+    /// Adds what a gate decided about this scorecard, which then leads the report and settles JUnit's failures.
     pub fn verdict(self, verdict: impl Into<Option<&'a Verdict>>) -> Self {
         Self { verdict: verdict.into(), ..self }
     }
@@ -64,7 +65,7 @@ impl<'a> Report<'a> {
         Self { folder: folder.into(), ..self }
     }
 
-    /// Lists every fix and every check in the text.
+    /// Lists every fix, check and page finding in the text.
     pub fn verbose(self, verbose: bool) -> Self {
         Self { verbose, ..self }
     }

@@ -8,6 +8,9 @@ use crate::sheet::{Item, Kind, Level};
 use crate::text::plain;
 use crate::verdict::{Mark, Remark};
 
+/// GitLab reads no file of 30 MB, and a case takes up to 2 KB.
+const MAX_PAGE_CASES: usize = 10_000;
+
 struct Case {
     name: String,
     file: Option<String>,
@@ -33,7 +36,14 @@ impl Export<'_> {
     /// Without one, every warn and fail that can be mended is a failure.
     pub fn junit(&self) -> String {
         let mut suites = vec![("gate", self.general_cases())];
-        for item in &self.sheet.items {
+        let (mut findings, others): (Vec<_>, Vec<_>) =
+            self.sheet.items.iter().partition(|item| item.kind == Kind::Page);
+        findings.sort_by_cached_key(|item| !matches!(self.case(item).result, Ending::Bad { .. }));
+        if let more @ 1.. = findings.len().saturating_sub(MAX_PAGE_CASES) {
+            let result = Ending::Skipped(format!("{more} more findings are in the JSON scorecard"));
+            suites[0].1.push(Case { name: "further findings".into(), file: None, result });
+        }
+        for item in others.into_iter().chain(findings.into_iter().take(MAX_PAGE_CASES)) {
             match suites.iter_mut().find(|(name, _)| *name == item.group) {
                 Some((_, cases)) => cases.push(self.case(item)),
                 None => suites.push((item.group, vec![self.case(item)])),
@@ -115,7 +125,9 @@ fn write_suites(out: &mut impl Write, target: &str, suites: &[(&str, Vec<Case>)]
                     writeln!(out, "/>")?;
                     continue;
                 }
-                Ending::Skipped(why) => format!(r#"<skipped message="{}"/>"#, xml(why)),
+                Ending::Skipped(why) => {
+                    format!(r#"<skipped message="{0}">{0}</skipped>"#, xml(why))
+                }
                 Ending::Bad { element, kind, message, body } => {
                     let body = body.iter().map(|line| xml(line)).collect::<Vec<_>>().join("\n");
                     let (kind, message) = (xml(kind), xml(message));

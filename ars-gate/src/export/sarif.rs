@@ -15,8 +15,8 @@ const SCHEMA: &str =
 
 /// GitHub keeps this many results of a run, and rejects a run with five times as many.
 const MAX_RESULTS: usize = 5_000;
-/// GitHub's limit for a rule's descriptions. Applied to every text, it also bounds the file.
-const MAX_CHARS: usize = 1_024;
+/// GitHub's limit for a rule's description. Applied to every text, it also bounds the file.
+const MAX_CHARS: usize = 1_000;
 
 const PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');

@@ -26,6 +26,7 @@ pub(super) struct Hearing<'a> {
     charged: BTreeMap<Charge, Vec<String>>,
     /// What each waiver let through, if a condition was heard that waivers apply to.
     excused: Option<Vec<Vec<Charge>>>,
+    had_baseline: bool,
 }
 
 /// The ways in which an item can count against the target.
@@ -50,7 +51,8 @@ impl<'a> Hearing<'a> {
             marks: BTreeMap::new(),
         };
         let (met, general, charged) = Default::default();
-        Self { sheet, waivers: &waivers.0, today, verdict, met, general, charged, excused: None }
+        let (waivers, excused, had_baseline) = (&waivers.0, None, false);
+        Self { sheet, waivers, today, verdict, met, general, charged, excused, had_baseline }
     }
 
     /// What is not measured costs no points, so a target that hides could score well.
@@ -87,6 +89,7 @@ impl<'a> Hearing<'a> {
     }
 
     pub(super) fn baseline(&mut self, baseline: &Sheet) {
+        self.had_baseline = true;
         self.excused.get_or_insert_with(|| vec![Vec::new(); self.waivers.len()]);
         let blind = baseline.unseen.clone().or_else(|| {
             let range = baseline.range.as_ref()?;
@@ -143,7 +146,6 @@ impl<'a> Hearing<'a> {
     }
 
     pub(super) fn fail_on(&mut self, mildest: FailOn) {
-        let heard_before = self.excused.is_some();
         self.excused.get_or_insert_with(|| vec![Vec::new(); self.waivers.len()]);
         let (levels, words) = match mildest {
             FailOn::Fail => (&[Level::Fail][..], "fails"),
@@ -157,7 +159,7 @@ impl<'a> Hearing<'a> {
             let remark = Remark::about(item, format!("is a {}", item.status));
             self.charge(Charge::Finding, item, remark.detail(item.message).advice(item.advice));
         }
-        if !heard_before {
+        if !self.had_baseline {
             self.unknown_pages();
         }
         self.met.push(format!("no{other} page {words}"));
@@ -225,8 +227,8 @@ impl<'a> Hearing<'a> {
     fn account_for(&mut self, waiver: &Waiver, excused: &[Charge]) {
         let until = waiver.until.map(|day| format!(" until {day}")).unwrap_or_default();
         let summary = match (excused, waiver.until) {
-            _ if excused.is_empty() && !waiver.concerns(self.sheet) => return,
             ([], Some(day)) if day < self.today => format!("has a waiver that expired on {day}"),
+            ([], _) if !waiver.is_idle(self.sheet, self.had_baseline) => return,
             ([], _) => "has a waiver that no longer applies, so it can be removed".to_owned(),
             ([Charge::NewFinding | Charge::Finding, ..], _) => {
                 format!("has {}, waived{until}", counted(excused.len(), "finding"))

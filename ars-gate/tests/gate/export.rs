@@ -22,7 +22,7 @@ fn sarif_has_all_that_github_requires_whatever_the_texts() {
     let wordy = Item { message: long, title: long, reason: long, ..check("ard-catalog", Fail) };
     let climbing = Item { file: Some("/../a b:c".into()), line: Some(0), ..bare.clone() };
     let run = sarif(&card([bare, wordy, climbing, finding("link-broken", START, Warn)]));
-    let is_text = |it: &Value| (1..=1024).contains(&it["text"].as_str().unwrap().chars().count());
+    let is_text = |it: &Value| (1..=1000).contains(&it["text"].as_str().unwrap().chars().count());
     let (mut fingerprints, mut files) = (BTreeSet::new(), Vec::new());
     for result in run["results"].as_array().unwrap() {
         let rule = &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
@@ -81,6 +81,17 @@ fn junit_gives_each_case_a_name_of_its_own() {
     let cases = junit.descendants().filter(|node| node.has_tag_name("testcase"));
     let names: Vec<_> = cases.filter_map(|case| case.attribute("name")).collect();
     assert_eq!(names, ["link-broken start/", "link-broken start/ (2)"]);
+}
+
+#[test]
+fn junit_stays_within_gitlabs_limit_and_drops_no_failure_for_an_old_finding() {
+    let old = |n: u32| Item { part: n.to_string(), ..finding("link-broken", START, Warn) };
+    let baseline = card((0..10_010).map(old));
+    let now = card((0..10_011).map(old));
+    let verdict = Gate::new().baseline(baseline).judge(&now).unwrap();
+    let junit = Export::new(&now.0, Some(&verdict)).junit();
+    assert!(junit.contains(r#"tests="10001" failures="1" errors="0" skipped="10000""#));
+    assert!(junit.contains(">11 more findings are in the JSON scorecard</skipped>"));
 }
 
 #[test]

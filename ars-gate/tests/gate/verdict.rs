@@ -103,6 +103,48 @@ fn a_baseline_fails_only_on_findings_that_are_new_or_graver() {
 }
 
 #[test]
+fn mending_some_pages_of_a_site_wide_defect_brings_no_new_finding() {
+    let page = |level| finding("markdown-drift", NEWS, level);
+    let everywhere = Item { is_site_wide: true, part: String::new(), ..page(Warn) };
+    let since = |old: &Item<'static>, new| {
+        outcome(&Gate::new().baseline(card([old.clone()])), &card([new]))
+    };
+    assert_eq!(since(&everywhere, page(Warn)), Outcome::Passed);
+    assert_eq!(since(&everywhere, page(Fail)), Outcome::Failed);
+    assert_eq!(since(&page(Warn), everywhere), Outcome::Failed);
+}
+
+#[test]
+fn a_waiver_can_be_confined_to_pages() {
+    let gate = Gate::new().fail_on(FailOn::Warn);
+    let gate = gate.waivers(waivers("link-broken = { reason = 'Old', url = '/news/*' }"));
+    let judged = |url| gate.judge(&card([finding("link-broken", url, Warn)])).unwrap();
+    assert_eq!(
+        judged(NEWS).waived[0].to_string(),
+        "link-broken (/news/*) has 1 finding, waived: Old"
+    );
+    assert_eq!((judged(NEWS).outcome, judged(START).outcome), (Outcome::Passed, Outcome::Failed));
+    assert!(judged(START).notes[0].summary.contains("no longer applies"));
+}
+
+#[test]
+fn a_waiver_that_another_job_may_need_is_not_called_idle() {
+    let site = card([check("webmcp", Warn), finding("link-broken", NEWS, Warn)]);
+    let gate = Gate::new().waivers(waivers("link-broken = 'Old'"));
+    assert_eq!(gate.baseline(site.clone()).judge(&site).unwrap().notes, []);
+    let gate = Gate::new().waivers(waivers("webmcp = 'Later'"));
+    assert_eq!(gate.fail_on(FailOn::Fail).judge(&site).unwrap().notes, []);
+}
+
+#[test]
+fn many_findings_of_one_kind_hide_no_other() {
+    let link = |n: u32| Item { instance: n.to_string(), ..finding("link-broken", NEWS, Warn) };
+    let site = card((0..30).map(link).chain([finding("page-needs-scripts", START, Fail)]));
+    let text = Gate::new().fail_on(FailOn::Warn).judge(&site).unwrap().to_string();
+    assert!(text.contains("and 25 more of this kind") && text.contains(START), "{text}");
+}
+
+#[test]
 fn fail_on_counts_every_finding_of_that_severity_or_worse() {
     let judged = |mildest| {
         let gate = Gate::new().fail_on(mildest);
