@@ -56,7 +56,7 @@ impl SiteReport<'_> {
                 // A verdict has listed the pages that got worse.
                 let changes = self.diff.map(|diff| {
                     let skipped = usize::from(self.verdict.is_some());
-                    format!("\n{}", fmt::from_fn(|f| write_diff(f, diff, skipped, verbose)))
+                    format!("\n{}", fmt::from_fn(|f| write_diff(f, diff, skipped)))
                 });
                 report.verbose(verbose).color(true).text() + &changes.unwrap_or_default()
             }
@@ -71,12 +71,12 @@ impl SiteReport<'_> {
     }
 }
 
-pub(crate) fn diff_text(diff: &Diff, verbose: bool) -> String {
-    fmt::from_fn(|f| write_diff(f, diff, 0, verbose)).to_string()
+pub(crate) fn diff_text(diff: &Diff) -> String {
+    fmt::from_fn(|f| write_diff(f, diff, 0)).to_string()
 }
 
 /// Leaves out the first `skipped` lists of page findings.
-fn write_diff(out: &mut impl Write, diff: &Diff, skipped: usize, verbose: bool) -> fmt::Result {
+fn write_diff(out: &mut impl Write, diff: &Diff, skipped: usize) -> fmt::Result {
     let Diff { old, new, score_change, .. } = diff;
     let scores = match old.range.or(new.range) {
         None => format!("{old} {} → {new} {} ({score_change:+})", old.grade, new.grade),
@@ -109,14 +109,13 @@ fn write_diff(out: &mut impl Write, diff: &Diff, skipped: usize, verbose: bool) 
             writeln!(out, "\n{style}{heading} ({}){style:#}", changes.len())?;
         }
         for alike in changes.chunk_by(|a, b| a.finding.id == b.finding.id) {
-            let shown = if verbose { alike.len() } else { SHOWN.min(alike.len()) };
-            for change in &alike[..shown] {
+            for change in alike.iter().take(SHOWN) {
                 let PageFinding { id, url, message, .. } = &change.finding;
                 writeln!(out, "  {id}  {}  {}", change.summary(), plain(url))?;
                 writeln!(out, "{DIM}{}{DIM:#}", wrap(&plain(message), "    "))?;
             }
-            if let more @ 1.. = alike.len() - shown {
-                writeln!(out, "  and {more} more of this kind, which --verbose lists")?;
+            if let more @ 1.. = alike.len().saturating_sub(SHOWN) {
+                writeln!(out, "  and {more} more of this kind, which `ars diff --json` lists")?;
             }
         }
     }

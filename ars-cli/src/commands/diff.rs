@@ -53,7 +53,7 @@ fn compare_sites(old: &Scorecard, new: &Path, console: &Console) -> Result<Vec<S
     let new = Scorecard::read(new)?;
     let diff = old.diff(&new)?;
     match format {
-        Format::Text => console.print_styled(&print::diff_text(&diff, console.verbose))?,
+        Format::Text => console.print_styled(&print::diff_text(&diff))?,
         Format::Json => console.print_json(&diff)?,
         _ => print::scorecard(console, &new, Some(&diff))?,
     }

@@ -98,6 +98,89 @@ fn deleting_llms_txt_under_a_sub_path_fails() {
     assert!(run.code == 1 && run.stderr.contains("llms-txt-exists"), "{run:?}");
 }
 
+/// A built site whose links are absolute, and whose `main.json` is a scan with these flags.
+fn manual(flags: &str) -> Sandbox {
+    let (sandbox, base) = (Sandbox::new(), "https://docs.acme.example/");
+    for path in ["", "install/", "orders/"] {
+        let head = format!("<title>Acme</title><link rel=canonical href='{base}{path}'>");
+        let text = format!("The page /{path} tells how to send an invoice. ").repeat(12);
+        let links =
+            format!("<a href='{base}install/'>Install</a> <a href='{base}orders/'>Orders</a>");
+        sandbox.write(
+            &format!("dist/{path}index.html"),
+            format!("{head}<main><h1>Acme</h1><p>{text}\n{links}"),
+        );
+    }
+    let links = format!("- [Install]({base}install/)\n- [Orders]({base}orders/)\n");
+    sandbox.write(
+        "dist/llms.txt",
+        format!("# Acme\n\n> Invoices from one call.\n\n## Pages\n\n{links}"),
+    );
+    sandbox.write("main.json", sandbox.ars(&format!("scan ./dist --json {flags}")).stdout);
+    sandbox
+}
+
+#[test]
+fn deleting_the_inner_pages_fails_with_no_public_url_given() {
+    for (flags, culprit) in [("", "llms-txt-links-resolve"), ("--pages all", "link-broken")] {
+        let sandbox = manual(flags);
+        let scan = || sandbox.ars(&format!("scan ./dist --baseline main.json {flags}"));
+        let run = scan();
+        assert!(run.code == 0 && run.stdout.starts_with("Gate passed"), "{run:?}");
+        assert!(run.stdout.contains("taken from the folder's canonical link"), "{run:?}");
+        for page in ["dist/install", "dist/orders"] {
+            std::fs::remove_dir_all(sandbox.path(page)).unwrap();
+        }
+        let run = scan();
+        assert!(run.code == 1 && run.stderr.contains(culprit), "{run:?}");
+    }
+}
+
+#[test]
+fn a_new_page_finding_fails_the_gate_and_the_diff_until_a_waiver_names_its_page() {
+    let sandbox = manual("--pages all");
+    sandbox.write("dist/orders/index.html", "<div id=root></div><script src=/app.js></script>");
+    let scan =
+        |flags: &str| sandbox.ars(&format!("scan ./dist --pages all --format markdown {flags}"));
+    let run = scan("--baseline main.json --save json=new.json");
+    assert!(run.code == 1 && run.stdout.starts_with("## ❌ Gate failed: 1 new page"), "{run:?}");
+    assert!(run.stdout.contains("dist/orders/index.html:1`"), "{run:?}");
+    let diff = sandbox.ars("diff main.json new.json --exit-code");
+    let line = "page-needs-scripts  new fail  https://docs.acme.example/orders/";
+    assert!(diff.code == 1 && diff.stdout.contains(line), "{diff:?}");
+
+    for (url, code) in [("/install/*", 1), ("/orders/*", 0)] {
+        let waiver = format!("page-needs-scripts = {{ reason = 'A playground', url = '{url}' }}");
+        sandbox.write("ars.toml", format!("[waivers]\n{waiver}"));
+        assert_eq!([scan("--baseline main.json").code, scan("--fail-on fail").code], [code; 2]);
+    }
+    let comment = scan("--baseline main.json").stdout;
+    assert!(
+        comment.starts_with("## ✅ Gate passed with waivers") && comment.contains("A playground")
+    );
+}
+
+#[test]
+fn a_minimum_that_no_folder_could_reach_is_wrong_usage() {
+    let run = manual("").ars("scan ./dist --min-score 99");
+    assert!(run.code == 2 && run.stderr.contains("out of reach"), "{run:?}");
+    assert!(run.stdout.contains("Usability could not be measured, so at most"), "{run:?}");
+}
+
+#[test]
+fn the_sarif_of_a_url_has_relative_paths_regions_and_fingerprints() {
+    let log = Project::new().scan("worse", "--pages all --format sarif").json();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    assert!(results.iter().any(|result| result["ruleId"] == "sitemap-xml-present"));
+    for result in results {
+        let place = &result["locations"][0]["physicalLocation"];
+        let uri = place["artifactLocation"]["uri"].as_str().unwrap();
+        assert!(!uri.contains(':') && !uri.starts_with('/') && uri != ".", "{uri}");
+        assert!(place["region"]["startLine"].is_u64());
+        assert!(result["partialFingerprints"]["primaryLocationLineHash"].is_string());
+    }
+}
+
 #[test]
 fn one_scan_saves_each_format_with_the_verdict_and_paths_from_the_repository_root() {
     let sandbox = Sandbox::new();

@@ -3,6 +3,7 @@
 use ars_core::diff::NotComparable;
 use ars_core::scorecard::Source;
 use ars_core::{Scorecard, Status};
+use serde_json::json;
 
 /// The stored sample, with this status for its first check.
 fn card(status: Status, timed_out: bool) -> Scorecard {
@@ -50,6 +51,52 @@ fn it_shows_the_change_in_score_and_each_check() {
     No longer measured:
       ucp-support warn -> skip
     ");
+}
+
+/// The sample as a scan of `target`, with an id, a severity and a path for each finding.
+fn with_findings(target: &str, findings: &[[&str; 3]], unknown: &[&str]) -> Scorecard {
+    let url = |path| {
+        format!("{}/{path}", if target.contains("://") { target.trim_end_matches('/') } else { "" })
+    };
+    let findings = findings.iter().map(|&[id, severity, path]| {
+        json!({"id": id, "severity": severity, "url": url(path), "message": "", "advice": ""})
+    });
+    let (findings, unknown): (Vec<_>, Vec<_>) =
+        (findings.collect(), unknown.iter().map(|&path| url(path)).collect());
+    let pages =
+        json!({"found": 9, "read": 9, "readable": 9, "findings": findings, "unknown": unknown});
+    let mut card = card(Status::Pass, false);
+    (card.target, card.pages) = (target.into(), serde_json::from_value(pages).expect("pages"));
+    card
+}
+
+#[test]
+fn page_findings_are_compared_by_their_path_below_the_target() {
+    let old = [
+        ["fence-unclosed", "warn", "same/"],
+        ["fence-unclosed", "warn", "mended/"],
+        ["fence-unclosed", "warn", "unanswered/"],
+        ["page-too-long", "warn", "grown/"],
+    ];
+    let new = [
+        ["cache-too-long", "note", "same/"],
+        ["fence-unclosed", "warn", "same/"],
+        ["page-needs-scripts", "fail", "shell/"],
+        ["page-too-long", "fail", "grown/"],
+    ];
+    let new = with_findings("https://pr.example/7/", &new, &["unanswered/"]);
+    let expected = "score 31 -> 31 (+0)
+Page regressions:
+  page-needs-scripts none -> fail https://pr.example/7/shell/
+  page-too-long warn -> fail https://pr.example/7/grown/
+Page improvements:
+  fence-unclosed warn -> none ";
+    for target in ["https://acme.example/", "https://acme.example/docs", "dist"] {
+        let diff = with_findings(target, &old, &[]).diff(&new).unwrap();
+        assert!(diff.to_string().starts_with(expected), "{diff}");
+        assert_eq!((diff.page_improvements.len(), diff.regressed().len()), (1, 2));
+    }
+    assert!(card(Status::Pass, false).diff(&new).unwrap().is_empty());
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use std::panic::catch_unwind;
 
-use ars_core::gate::{GateError, Outcome};
-use ars_core::{Gate, Scorecard};
+use ars_core::fetcher::Routes;
+use ars_core::gate::{FailOn, GateError, Outcome};
+use ars_core::pages::Pages;
+use ars_core::{Gate, Scanner, Scorecard};
 use serde_json::{Value, json};
 
 /// The stored sample, which scores 31, with these fields replaced.
@@ -76,6 +78,45 @@ fn a_baseline_of_another_rubric_or_source_is_refused() {
         let judged = Gate::new().baseline(card(changes)).judge(&card(json!({})));
         assert!(matches!(judged, Err(GateError::NotComparable(_))), "{judged:?}");
     }
+}
+
+/// A built site of ten pages, of which the first `twins` have Markdown.
+async fn scan_with_twins(twins: usize) -> Scorecard {
+    let folder = tempfile::tempdir().expect("a folder");
+    let write = |name: String, text: String| std::fs::write(folder.path().join(name), text);
+    let names: Vec<_> =
+        ["index".to_owned()].into_iter().chain((1..10).map(|n| format!("p{n}"))).collect();
+    let menu: String =
+        names.iter().map(|name| format!("<a href='/{name}.html'>{name}</a>")).collect();
+    for (place, name) in names.iter().enumerate() {
+        let text = format!("The page {name} tells how to send an invoice. ").repeat(12);
+        let page =
+            format!("<title>Acme</title><nav>{menu}</nav><main><h1>Acme</h1><p>{text}</main>");
+        write(format!("{name}.html"), page).expect("it is writable");
+        if place < twins {
+            write(format!("{name}.md"), format!("# Acme\n\n{text}")).expect("it is writable");
+        }
+    }
+    let scanner = Scanner::builder().fetcher(Routes::new()).pages(Pages::all()).build();
+    scanner.expect("valid settings").scan_dir(folder.path()).await.expect("a scorecard")
+}
+
+#[tokio::test]
+async fn giving_half_of_the_pages_a_twin_passes_and_taking_them_away_fails() {
+    let (none, half) = (scan_with_twins(0).await, scan_with_twins(5).await);
+    let missing = |card: &Scorecard| card.to_string().matches("markdown-twin-missing").count();
+    assert_eq!((missing(&none), missing(&half)), (1, 5));
+    Gate::new().baseline(none.clone()).fail_on(FailOn::Fail).assert(&half);
+    assert_eq!(half.diff(&none).unwrap().page_regressions.len(), 1);
+    assert_eq!(outcome(Gate::new().fail_on(FailOn::Warn), &half), Outcome::Failed);
+}
+
+#[test]
+fn a_minimum_above_the_attainable_score_is_a_mistake() {
+    let folder = card(json!({"attainable": 40}));
+    assert_eq!(outcome(Gate::new().min_score(40), &folder), Outcome::Failed);
+    let judged = Gate::new().min_score(41).judge(&folder);
+    assert!(matches!(judged, Err(GateError::OutOfReach { attainable: 40, .. })), "{judged:?}");
 }
 
 #[test]

@@ -37,6 +37,7 @@ impl ToolReport<'_> {
             Tone::Good => GREEN,
             Tone::Fair => YELLOW,
             Tone::Poor => RED,
+            Tone::Unknown => BOLD,
         };
         let name = self.paint(BOLD, plain(&self.card.tool.name));
         writeln!(out, "{name}: {}", self.paint(style.bold(), self.score()))?;

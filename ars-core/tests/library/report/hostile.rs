@@ -1,9 +1,9 @@
 //! A site's text stays text, in whichever field of a stored scorecard it is.
 
 use ars_core::report::{Report, plain};
-use ars_core::{Diff, Scorecard, Status};
+use ars_core::{Diff, Gate, Scorecard, Status};
 use pulldown_cmark::{Event, Options, Parser};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Each has the word `evil` where a reader would run it, follow it or lay it out.
 const ATTACKS: &[&str] = &[
@@ -17,24 +17,42 @@ const ATTACKS: &[&str] = &[
     "=evil(1)",
 ];
 
-/// Runs a test on each attack, put in every free text of a scorecard and of a diff.
+/// Runs a test on each attack, put in every free text of a scorecard, a diff and a verdict.
 fn for_each_attack(test: impl Fn(Report, &str)) {
     for attack in ATTACKS {
-        let mut json = serde_json::from_str(super::SAMPLE).expect("the sample is JSON");
+        let mut json: Value = serde_json::from_str(super::SAMPLE).expect("the sample is JSON");
+        let finding = |id| json!({"id": id, "severity": "fail", "url": "", "subject": "", "message": "", "advice": "", "file": "", "line": 3});
+        json["pages"] = json!({
+            "found": 2, "read": 1, "readable": 0, "unknown": [format!("{attack}/2")], "leftOut": [attack],
+            "findings": [finding("link-broken"), finding("a-later-finding")],
+            "sizes": [{"url": "", "section": "", "chars": 9}],
+        });
+        json["incomplete"] = json!({"lowest": 1, "highest": 99, "checks": [], "causes": [attack]});
+        json["gates"] = json!([{"checkId": "anti-spa-404", "reason": attack}]);
+        json["publicUrlFrom"] = json!(attack);
         poison(&mut json, attack);
         // The advice on a check that the registry lacks can only come from the file.
         let text = json.to_string().replace("anti-spa-404", "from-a-later-release");
         let card: Scorecard = text.parse().expect("the texts are free");
         let mut old = card.clone();
         old.results.iter_mut().for_each(|result| result.status = Status::Pass);
+        old.pages.iter_mut().for_each(|pages| pages.findings.clear());
         let diff: Diff = old.diff(&card).expect("the rubric is the same");
         test(Report::new(&card).diff(&diff).verbose(true), attack);
+
+        let mut seen = card.clone();
+        seen.homepage.redirected_to = None;
+        let waivers = format!("waivers.link-broken = {}", json!(attack)).replace('\x7f', "");
+        let gate = Gate::new().baseline(old).waivers(waivers.parse().expect("a waiver"));
+        let verdict = gate.judge(&seen).expect("a verdict");
+        assert!(verdict.failures.len() > 1 && verdict.waived.len() == 1);
+        test(Report::new(&seen).diff(&diff).verdict(&verdict), attack);
     }
 }
 
 fn poison(json: &mut Value, attack: &str) {
-    const FREE: &str =
-        "target scoreVersion redirectedTo message url detail advice type description fix";
+    const FREE: &str = "target scoreVersion redirectedTo message url detail advice type description \
+                        fix subject file section";
     match json {
         Value::Array(items) => items.iter_mut().for_each(|item| poison(item, attack)),
         Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| {
@@ -50,7 +68,15 @@ fn poison(json: &mut Value, attack: &str) {
 #[test]
 fn no_format_holds_a_character_that_a_terminal_obeys() {
     for_each_attack(|it, _| {
-        for output in [it.text(), it.markdown(), it.html(), it.sarif(), it.junit(), it.badge()] {
+        for output in [
+            it.text(),
+            it.markdown(),
+            it.html(),
+            it.sarif(),
+            it.junit(),
+            it.annotations(),
+            it.badge(),
+        ] {
             assert!(output.contains("evil"));
             let obeyed = |c: char| c.is_control() || "\u{202e}\u{2028}\u{fffe}\u{ffff}".contains(c);
             assert_eq!(output.chars().find(|&c| c != '\n' && obeyed(c)), None, "{output}");

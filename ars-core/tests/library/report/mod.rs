@@ -1,6 +1,8 @@
 //! What each report says about a scorecard.
 
 mod hostile;
+mod pages;
+mod standing;
 
 use ars_core::report::Report;
 use ars_core::{CheckId, Scorecard, Status};
@@ -10,6 +12,20 @@ const SAMPLE: &str = include_str!("../../stored/format-1.json");
 
 fn sample() -> Scorecard {
     SAMPLE.parse().expect("the sample opens")
+}
+
+/// The sample with these fields added or replaced.
+fn sample_with(fields: Value) -> Scorecard {
+    let mut card: Value = SAMPLE.parse().expect("the sample is JSON");
+    card["homepage"] = json!({"readable": true});
+    fields.as_object().expect("an object").iter().for_each(|(name, it)| card[name] = it.clone());
+    card.to_string().parse().expect("a scorecard")
+}
+
+/// The text as one line, the Markdown and the HTML.
+fn for_people(report: Report) -> [String; 3] {
+    let text = report.text().split_whitespace().collect::<Vec<_>>().join(" ");
+    [text, report.markdown(), report.html()]
 }
 
 /// The sample with a warn and a fix for each of these checks, and no others.
@@ -84,11 +100,8 @@ fn sarif_has_a_result_and_a_rule_for_each_problem() {
         let place = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
         json!([result["ruleId"], result["level"], place])
     });
-    let expected = json!([
-        ["anti-spa-404", "error", "index.html"],
-        ["llms-txt-exists", "warning", "llms.txt"],
-        ["ucp-support", "note", "index.html"],
-    ]);
+    let expected =
+        json!([["anti-spa-404", "error", "index.html"], ["ucp-support", "note", "index.html"],]);
     assert_eq!(found.collect::<Value>(), expected);
 }
 
