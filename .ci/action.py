@@ -150,6 +150,7 @@ class Runner:
                 if step["uses"].startswith("actions/cache/save@"):
                     shutil.copytree(options["path"], stored, copy_function=os.link)
                 elif stored.exists():
+                    shutil.rmtree(options["path"], ignore_errors=True)
                     shutil.copytree(stored, options["path"], copy_function=os.link)
                     context[f"steps.{step['id']}.outputs.cache-hit"] = "true"
                 else:

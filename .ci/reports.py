@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import jsonschema
-from junitparser import Failure, JUnitXml, Skipped
+from junitparser import JUnitXml
 
 Json = dict[str, Any]
 ARS, CRATES = sys.argv[1:]
@@ -45,7 +45,8 @@ def scan() -> Json:
     with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/"
-        card: Json = json.loads(ars("scan", url, "--allow-private", "--json"))
+        card: Json = json.loads(ars("scan", url, "--allow-private", "--pages=all", "--json"))
+        assert card["pages"]["findings"]
         server.shutdown()
     return card
 
@@ -54,13 +55,15 @@ def scorecards() -> Iterator[tuple[str, Json]]:
     scanned = scan()
     yield "a scan", scanned
     yield "the stored sample", json.loads(Path("ars-core/tests/stored/format-1.json").read_bytes())
-    yield "nothing to fix", {**scanned, "results": [], "fixes": []}
+    yield "nothing to fix", {**scanned, "results": [], "fixes": [], "pages": None}
     for attack in ATTACKS:
         card = copy.deepcopy(scanned) | {"target": attack, "scoreVersion": attack}
         for result in card["results"]:
             result.update(message=attack, evidence={"url": attack, "detail": attack})
         for fix in card["fixes"]:
             fix["advice"] = attack
+        for finding in card["pages"]["findings"]:
+            finding.update(url=attack, message=attack, subject=attack, file=attack, line=0)
         yield f"every text is {attack!a}", card
 
 
@@ -76,24 +79,26 @@ def validate(document: Json, schema: Json) -> None:
 
 
 def check(card: Json, path: Path, sarif: Json) -> None:
-    def ids(*statuses: str) -> list[str]:
-        return [row["checkId"] for row in card["results"] if row["status"] in statuses]
+    findings = (card.get("pages") or {}).get("findings", [])
+    timed_out = {row["checkId"] for row in card["results"] if row.get("timedOut")}
+    checks = [fix["checkId"] for fix in card["fixes"] if fix["checkId"] not in timed_out]
 
     validate(card, json.loads(ars("schema")))
 
     log = json.loads(ars("report", path, "--format", "sarif"))
     validate(log, sarif)
-    assert [result["ruleId"] for result in log["runs"][0]["results"]] == ids("warn", "fail")
+    reported = [result["ruleId"] for result in log["runs"][0]["results"]]
+    assert sorted(reported) == sorted(checks + [finding["id"] for finding in findings])
 
     junit = JUnitXml.fromstring(ars("report", path, "--format", "junit"))
     cases = [case for suite in junit for case in suite]
-    assert junit.tests == len(cases) == len(card["results"])
-    for kind, total, statuses in [
-        (Failure, junit.failures, ("warn", "fail")),
-        (Skipped, junit.skipped, ("na", "skip")),
-    ]:
-        named = [case.name for case in cases if any(isinstance(it, kind) for it in case.result)]
-        assert named == ids(*statuses) and total == len(named)
+    assert junit.tests == len({case.name for case in cases}) == len(card["results"]) + len(findings)
+    failed = [case.name.split()[0] for case in cases if not (case.is_passed or case.is_skipped)]
+    defects = [finding["id"] for finding in findings if finding["severity"] != "note"]
+    assert sorted(failed) == sorted(checks + defects) and junit.failures == len(failed)
+    assert junit.skipped == sum(case.is_skipped for case in cases)
+    # GitLab shows an element's content, and none of its attributes.
+    assert all(ending.text for case in cases for ending in case.result)
 
 
 def main() -> None:

@@ -90,7 +90,7 @@ fn write_diff(out: &mut impl Write, diff: &Diff, skipped: usize) -> fmt::Result 
         let (old, new) = (old.archetype, new.archetype);
         writeln!(out, "{YELLOW}The archetype went from {old} to {new}.{YELLOW:#}")?;
     }
-    if diff.is_empty() {
+    if !diff.changes_a_check() {
         writeln!(out, "No check changed.")?;
     }
     for ((heading, changes), style) in diff.groups().into_iter().zip([RED, GREEN, YELLOW, BOLD]) {

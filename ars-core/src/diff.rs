@@ -169,8 +169,12 @@ impl Scorecard {
 impl Diff {
     /// Whether no check and no page finding changed.
     pub fn is_empty(&self) -> bool {
-        self.groups().iter().all(|(_, changes)| changes.is_empty())
-            && self.page_groups().iter().all(|(_, changes)| changes.is_empty())
+        !self.changes_a_check() && self.page_groups().iter().all(|(_, changes)| changes.is_empty())
+    }
+
+    /// Whether any of the four lists of checks has an entry.
+    pub fn changes_a_check(&self) -> bool {
+        self.groups().iter().any(|(_, changes)| !changes.is_empty())
     }
 
     /// The four lists of checks under their headings, the regressions first.

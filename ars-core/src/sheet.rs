@@ -24,6 +24,7 @@ impl Subject for Scorecard {
     fn sheet(&self) -> Sheet<'_> {
         let checks = self.results.iter().map(|result| check(self, result));
         let unknown = self.pages.iter().flat_map(|pages| &pages.unknown);
+        let whole = self.pages.as_ref().filter(|it| it.read >= it.found && it.unknown.is_empty());
         Sheet {
             target: &self.target,
             rubric: &self.score_version,
@@ -38,6 +39,8 @@ impl Subject for Scorecard {
             }),
             unseen: unseen(self),
             read_pages: self.pages.is_some(),
+            all_pages: whole
+                .map(|it| it.sizes.iter().map(|it| (self.below(&it.url), &*it.url)).collect()),
             unknown_pages: unknown.map(|url| (self.below(url).to_owned(), &**url)).collect(),
             items: checks.chain(self.findings().iter().map(|it| finding(self, it))).collect(),
         }

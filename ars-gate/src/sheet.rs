@@ -1,6 +1,6 @@
 //! A scorecard in the terms that sites and tools have in common.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 /// A scorecard that a gate can judge.
@@ -31,6 +31,8 @@ pub struct Sheet<'a> {
     pub unseen: Option<String>,
     /// Whether items of [`Kind::Page`] were looked for.
     pub read_pages: bool,
+    /// The URL of every page by its [`part`](Item::part), unless only a sample was read.
+    pub all_pages: Option<BTreeMap<&'a str, &'a str>>,
     /// The [`part`](Item::part) and the URL of each page that could not be fetched.
     pub unknown_pages: BTreeSet<(String, &'a str)>,
     /// Every check, then what was found in single pages or commands.

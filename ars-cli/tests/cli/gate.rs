@@ -133,13 +133,15 @@ fn deleting_the_inner_pages_fails_with_no_public_url_given() {
         }
         let run = scan();
         assert!(run.code == 1 && run.stderr.contains(culprit), "{run:?}");
+        assert_eq!(run.stdout.contains("2 pages of the baseline went away"), !flags.is_empty());
     }
 }
 
 #[test]
 fn a_new_page_finding_fails_the_gate_and_the_diff_until_a_waiver_names_its_page() {
     let sandbox = manual("--pages all");
-    sandbox.write("dist/orders/index.html", "<div id=root></div><script src=/app.js></script>");
+    let shell = "<!doctype html><title>Acme</title><div id=root></div><script src=/a.js></script>";
+    sandbox.write("dist/orders/index.html", shell);
     let scan =
         |flags: &str| sandbox.ars(&format!("scan ./dist --pages all --format markdown {flags}"));
     let run = scan("--baseline main.json --save json=new.json");

@@ -130,7 +130,7 @@ impl Report<'_> {
 
 fn write_diff(out: &mut impl Write, diff: &Diff) -> fmt::Result {
     writeln!(out, "\n### Since the baseline: {}", diff.scores())?;
-    if diff.is_empty() {
+    if !diff.changes_a_check() {
         writeln!(out, "\nNo check changed.")?;
     }
     for (heading, changes) in diff.groups() {

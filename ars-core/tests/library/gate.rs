@@ -36,7 +36,7 @@ fn outcome(gate: Gate, card: &Scorecard) -> Outcome {
 
 #[test]
 fn a_minimum_is_held_against_both_ends_of_an_incomplete_score() {
-    let card = incomplete("openapi-spec");
+    let card = incomplete("sitemap-xml-present");
     let outcomes = [20, 21, 40, 41].map(|least| outcome(Gate::new().min_score(least), &card));
     assert_eq!(
         outcomes,
@@ -47,7 +47,7 @@ fn a_minimum_is_held_against_both_ends_of_an_incomplete_score() {
 #[test]
 fn a_pass_that_is_now_unknown_is_no_regression_and_no_pass() {
     for (id, expected) in
-        [("openapi-spec", Outcome::Undecided), ("npm-sdk-package", Outcome::Passed)]
+        [("sitemap-xml-present", Outcome::Undecided), ("npm-sdk-package", Outcome::Passed)]
     {
         let (old, new) = (card(json!({"/results/0/checkId": id})), incomplete(id));
         let diff = old.diff(&new).unwrap();
@@ -59,8 +59,9 @@ fn a_pass_that_is_now_unknown_is_no_regression_and_no_pass() {
 
 #[test]
 fn a_real_regression_fails_even_an_incomplete_scan() {
-    let old = card(json!({"/results/0/checkId": "openapi-spec", "/results/1/status": "pass"}));
-    let mut new = incomplete("openapi-spec");
+    let old =
+        card(json!({"/results/0/checkId": "sitemap-xml-present", "/results/1/status": "pass"}));
+    let mut new = incomplete("sitemap-xml-present");
     new.results[1].status = ars_core::Status::Fail;
     assert_eq!(outcome(Gate::new().baseline(old), &new), Outcome::Failed);
 }

@@ -109,6 +109,7 @@ impl<'a> Hearing<'a> {
             self.change(&change, change.old.map(|at| baseline.items[at].status));
         }
         self.unknown_pages();
+        self.lost_pages(baseline);
         let other = if self.verdict.marks.is_empty() { "" } else { " else" };
         self.met.push(format!("nothing{other} regressed since the baseline"));
     }
@@ -170,11 +171,23 @@ impl<'a> Hearing<'a> {
         let pages = &self.sheet.unknown_pages;
         if !pages.is_empty() {
             let words = format!("{} could not be fetched", counted(pages.len(), "page"));
-            let first: Vec<_> = pages.iter().take(5).map(|(_, url)| *url).collect();
-            let rest = if pages.len() > first.len() { " and others" } else { "" };
-            let remark = Remark::new(&words).detail(first.join(", ") + rest);
+            let remark = Remark::new(&words).detail(first_of(pages.iter().map(|(_, url)| *url)));
             self.verdict.doubts.push(remark.advice(TRY_AGAIN));
             self.general.push((Outcome::Undecided, words));
+        }
+    }
+
+    /// Removing a page with its links is no defect, but a build can also lose pages by accident.
+    fn lost_pages(&mut self, baseline: &Sheet) {
+        let Some((old, new)) = baseline.all_pages.as_ref().zip(self.sheet.all_pages.as_ref())
+        else {
+            return;
+        };
+        let lost: Vec<_> = old.iter().filter(|(part, _)| !new.contains_key(*part)).collect();
+        if !lost.is_empty() {
+            let remark =
+                Remark::new(format!("{} of the baseline went away", counted(lost.len(), "page")));
+            self.verdict.notes.push(remark.detail(first_of(lost.into_iter().map(|(_, url)| *url))));
         }
     }
 
@@ -262,6 +275,11 @@ impl Charge {
             Self::Unknown => format!("{checks} that had passed got no answer"),
         }
     }
+}
+
+fn first_of<'a>(mut urls: impl Iterator<Item = &'a str>) -> String {
+    let first: Vec<_> = urls.by_ref().take(3).collect();
+    first.join(", ") + if urls.next().is_some() { " and others" } else { "" }
 }
 
 fn causes(range: Option<&Range>) -> String {

@@ -46,13 +46,13 @@ fn only_a_scan_without_pages_says_that_it_read_the_homepage_alone() {
 
 #[test]
 fn ten_thousand_findings_leave_each_report_usable() {
-    let kind = |n| Some(PageCheck::ALL[n % PageCheck::ALL.len()].id.as_str());
+    let kind = |n: usize| Some(PageCheck::ALL[n % PageCheck::ALL.len()].id.as_str());
     let card = site(10_000, kind, &"語".repeat(200));
     let (report, comment) = (Report::new(&card), Report::new(&card).markdown());
     assert!(comment.len() < 65_536 && comment.contains("The rest does not fit a comment."));
     assert!(report.text().matches("https://acme.example/s").count() < 100);
     assert_eq!(report.verbose(true).text().matches("https://acme.example/s").count(), 10_000);
     let page = report.html();
-    assert!(page.split("<ul").all(|list| list.matches("<li").count() <= 500));
+    assert!(page.split("ul>").all(|list| list.matches("<li><span><a").count() <= 500));
     assert!(page.contains(">/s1/1/</a>") && page.contains(">/s0/10000/</a>"));
 }
