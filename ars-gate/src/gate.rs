@@ -119,7 +119,10 @@ impl<S: Subject> Gate<S> {
             return Ok(hearing.unseen(cause));
         }
         if let Some(minimum) = self.min_score {
-            if let Some(attainable) = sheet.attainable.filter(|&most| most < minimum) {
+            let short = |sheet: &Sheet| sheet.attainable.filter(|&most| most < minimum);
+            // If the baseline could reach it, the target has lost something, and the gate is right.
+            let was_short = baseline.as_ref().is_none_or(|old| short(old).is_some());
+            if let Some(attainable) = short(&sheet).filter(|_| was_short) {
                 return Err(GateError::OutOfReach { minimum, attainable, medium: sheet.medium });
             }
             hearing.min_score(minimum);

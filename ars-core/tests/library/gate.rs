@@ -118,6 +118,8 @@ fn a_minimum_above_the_attainable_score_is_a_mistake() {
     assert_eq!(outcome(Gate::new().min_score(40), &folder), Outcome::Failed);
     let judged = Gate::new().min_score(41).judge(&folder);
     assert!(matches!(judged, Err(GateError::OutOfReach { attainable: 40, .. })), "{judged:?}");
+    let within_reach_before = Gate::new().min_score(41).baseline(card(json!({})));
+    assert_eq!(outcome(within_reach_before, &folder), Outcome::Failed);
 }
 
 #[test]

@@ -105,6 +105,7 @@ impl<'a> Hearing<'a> {
         let regressed = commands.filter(|it| it.shift == Shift::Regressed);
         let rows: BTreeSet<_> = regressed.map(|it| [it.item.id, it.item.audit, "", ""]).collect();
         changes.retain(|it| !rows.contains(&it.item.identity()));
+        changes.sort_by_key(|it| it.to != Level::Fail);
         for change in changes {
             self.change(&change, change.old.map(|at| baseline.items[at].status));
         }
@@ -155,6 +156,8 @@ impl<'a> Hearing<'a> {
         let items = self.sheet.items.iter();
         let findings = items.filter(|it| it.kind == Kind::Page && levels.contains(&it.level));
         let mut other = "";
+        let mut findings: Vec<_> = findings.collect();
+        findings.sort_by_key(|item| item.level != Level::Fail);
         for item in findings {
             other = " other";
             let remark = Remark::about(item, format!("is a {}", item.status));
