@@ -126,6 +126,7 @@ impl Entry {
             && Words::new(&self.summary).has("server|daemon");
         is_one_of(&self.name, NAMES)
             || starts_service
+            || Words::new(&self.summary).has("long running")
             || self.summary_opens_with("serve watch stream monitor")
     }
 

@@ -33,6 +33,9 @@ pub(super) fn find(lines: &[Line], forms: &[String], names: &Names) -> List {
     if list.entries.is_empty() {
         list.read_forms(forms);
     }
+    if list.entries.is_empty() {
+        list.read_choices(lines);
+    }
     let mut seen = HashSet::new();
     list.entries.retain(|entry| seen.insert(entry.name.clone()));
     list
@@ -159,7 +162,11 @@ impl List {
             for (at, line) in below.take_while(|(_, line)| line.indent > 2) {
                 self.lines.insert(at);
                 if line.indent == 4 {
-                    self.entries.extend(entries(line.text, None));
+                    // A long name, or one with aliases, has its summary on the next line.
+                    let next =
+                        lines.get(at + 1).filter(|it| it.indent > 4 && !line.text.contains("  "));
+                    let row = next.map(|it| format!("{}  {}", line.first_word(), it.text));
+                    self.entries.extend(entries(row.as_deref().unwrap_or(line.text), None));
                 }
             }
             self.lines.insert(start);
@@ -169,6 +176,18 @@ impl List {
         if let Some(choices) = choices.filter(|_| self.entries.is_empty()) {
             self.entries.extend(choices.split(',').filter_map(|name| entry(name, "")));
         }
+    }
+
+    /// An operand whose choices are verbs, as in `{get,set,del}`, picks a command too.
+    fn read_choices(&mut self, lines: &[Line]) {
+        const VERBS: &str = "add create del delete get list remove set show start stop update";
+        let operands = lines.iter().filter(|line| line.indent == 2);
+        let mut lists =
+            operands.filter_map(|it| it.first_word().strip_prefix('{')?.strip_suffix('}'));
+        let verbs =
+            lists.find(|list| list.split(',').filter(|it| is_one_of(it, VERBS)).count() > 1);
+        self.entries
+            .extend(verbs.unwrap_or_default().split(',').filter_map(|name| entry(name, "")));
     }
 
     /// docopt names commands only in its usage lines. One word alone is more likely an operand.

@@ -111,12 +111,15 @@ fn commands_are_read_in_every_style() {
         ),
         ("operands", "usage: tool source target\n       tool file directory", ""),
         ("choices", "usage: tool {fast,slow} FILE", ""),
+        ("verbs", "usage: tool [{get,set}] key\n\narguments:\n  {get,set}\n  key", "get set"),
         ("prose", "It runs these commands:\n  whatever you put in the file", ""),
         ("examples", "You can list all the commands:\n\n  tool list", ""),
     ];
     for (style, help, expected) in cases {
         assert_eq!(commands(help), expected, "{style}");
     }
+    let long = read("usage: tool {a} ...\n\narguments:\n  {a}\n    a (b)\n        Removes all");
+    assert_eq!(long.commands[0].summary, "Removes all");
     let thor = read("Commands:\n  tool add NAME  # Add one");
     assert!(thor.commands_are_prefixed && thor.examples.is_empty());
     assert_eq!(thor.commands[0].summary, "Add one");

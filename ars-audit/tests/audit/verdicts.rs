@@ -90,6 +90,10 @@ fn verdicts_that_follow_from_the_help_alone() {
             "Commands:\n  validate-config  Is it right\n  install  Put it in",
             "p5-read-write-distinction=pass",
         ),
+        (
+            "  --use-colors  Paint\n  --style S  Keep the interactive output. Not in CI.",
+            "p6-color-flag=pass p1-rich-tui=pass",
+        ),
         ("Usage: tool FILE", "p6-stdin-input=skip"),
         ("  --all  Every\n\nExamples:\n  tool --nothing", "p3-help=warn"),
         ("  --all  Every\n\nExamples:\n  tool --no-all | jq --raw", "p3-help=pass"),
@@ -235,6 +239,7 @@ fn a_command_is_judged_by_what_its_help_says_that_it_does() {
         ("deploy  Publish it", "[OPTIONS] FILE", "p6-stdin-input=warn"),
         ("tags  Show tags", "\n  --last T  Start after this tag", "p7-cursor-pagination=pass"),
         ("grep  [Alpha] Search the notes", "", "p7-limit=warn"),
+        ("keep  Keep a long-running process alive", "", "p7-timeout-behavioral=warn"),
         ("lint  Check them", "FILES", "p6-stdin-input=warn"),
         ("dev  Start the web server", "\n  --timeout S  Stop", "p7-timeout-behavioral=pass"),
         ("users  List the users", "\n  --searchlimit N  Most", "p7-limit=pass"),

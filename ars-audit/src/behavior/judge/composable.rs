@@ -186,7 +186,7 @@ pub(super) fn has_color_flag(evidence: &Evidence) -> Judged {
 
 /// A `--color` may also be that of a label, and `--no-color` alone cannot turn color on.
 pub(super) fn controls_color(flag: &Flag) -> bool {
-    const NAMES: &str = "--color --colour --colors --colours --color-mode --colorize --force-color";
+    const NAMES: &str = "--color --colour --colors --colours --color-mode --colorize --force-color --use-color --use-colors";
     const ABOUT_OUTPUT: &str =
         "when|auto|always|never|output|ansi|terminal|scheme|colors|colours|colori*|enable|disable";
     let says = flag.says();

@@ -123,7 +123,7 @@ fn rich_feature(page: &Page) -> Option<String> {
             || words.has("interactive|interactively")
                 && !words.has("non interactive*|no interactive|never|not|interactive terminal")
     };
-    let is_described = page.flags.iter().any(|flag| offers_it(&flag.description))
+    let is_described = page.flags.iter().any(|flag| flag.description.split(". ").any(offers_it))
         || page.commands.iter().any(|entry| offers_it(&entry.summary));
     is_described.then(|| "describes an interactive mode".into())
 }
