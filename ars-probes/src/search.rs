@@ -7,7 +7,7 @@ use url::Url;
 
 use crate::SettingsError;
 use crate::parse::json::Json;
-use crate::settings::whole_url;
+use crate::site::policy::whole_url;
 
 /// A search under way.
 pub type Searching<'a> =

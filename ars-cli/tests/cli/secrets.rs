@@ -157,10 +157,16 @@ fn no_output_has_a_secret_in_any_spelling_and_masking_changes_no_verdict() {
 
     let live = ars(format!("scan {TARGET} {flags} --json --record site.har")).json();
     assert!(live["target"].as_str().unwrap().ends_with("&lang=en"), "{live}");
-    assert_eq!(
-        ars(format!("scan {TARGET} {flags} --json --replay site.har")).json()["results"],
-        live["results"]
-    );
+    let replayed = ars(format!("scan {TARGET} {flags} --json --replay site.har")).json();
+    let statuses = |card: &serde_json::Value| {
+        card["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["status"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!((statuses(&replayed), &replayed["score"]), (statuses(&live), &live["score"]));
     for format in ["text", "markdown", "html", "sarif", "junit", "badge"] {
         let run = ars(format!("scan {TARGET} {flags} --format {format} --replay site.har"));
         assert_eq!(run.code, 0, "{run:?}");

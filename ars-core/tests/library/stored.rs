@@ -40,7 +40,7 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 #[test]
 fn fields_checks_and_rubrics_of_a_later_release_still_open() {
     let mut later = sample();
-    later["scoreVersion"] = json!("ars-3.4.0");
+    later["scoreVersion"] = json!("ars-9.0.0");
     later["cappedAt"] = json!(47);
     later["layers"]["access"]["gates"] = json!([]);
     later["results"][0]["checkId"] = json!("mcp-server-card");
@@ -62,7 +62,7 @@ fn an_error_names_the_file_and_the_cause() {
         (r#"{"score": {}, "formatVersion": 2}"#.into(), "its formatVersion is 2"),
         (FORMAT_1.replace(": 31", ": 131").into(), "it is not a scorecard: a score of 131"),
         (utf16, "it is not UTF-8"),
-        (vec![b' '; 16_000_001], "it is over 16 MB"),
+        (vec![0; 256_000_001], "it is over 256 MB"),
     ] {
         let error = read(content).unwrap_err();
         assert!(error.starts_with(cause), "{error}");

@@ -44,6 +44,8 @@ pub(super) struct Known {
     pub(super) has_answered: bool,
     /// Whether it has given any answer that was not troubled.
     pub(super) has_served: bool,
+    /// Whether a request that it had dropped was answered on another try.
+    pub(super) is_flaky: bool,
     pub(super) slowest: Duration,
     pub(super) time_outs_in_a_row: usize,
     pub(super) witness: Option<Witness>,

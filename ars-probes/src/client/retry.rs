@@ -18,6 +18,9 @@ use crate::lock;
 use crate::site::policy::same_origin;
 
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+/// A host that drops requests at random drops one of a hundred three times in a row, now and then.
+const PAUSES_IF_FLAKY: [Duration; 4] = [PAUSES[0], PAUSES[1], PAUSES[1], PAUSES[1]];
+const AT_RANDOM: [Trouble; 3] = [Trouble::NoAnswer, Trouble::CutShort, Trouble::BadGateway];
 /// An outage on our own side is waited out for longer, and uses up none of the site's tries.
 const OUTAGE_PAUSES_MS: [u64; 5] = [100, 400, 1_000, 1_000, 1_500];
 /// After so many time-outs with no answer between them, a host is not asked the same twice.
@@ -48,6 +51,7 @@ impl Client {
             if symptom.is_none() && tried.result.is_ok() {
                 let was_refused = history.count(&[Trouble::Throttled, Trouble::Unavailable]) > 0;
                 hop.peer.visit.host.throttle.answered(was_refused);
+                lock(&hop.peer.known).is_flaky |= history.count(&AT_RANDOM) > 0;
             }
             if let Some(pause) = self.pause_before_retry(hop, &tried, symptom, &history) {
                 self.write_down(hop, &tried, Fate { is_set_aside: true, ..Fate::default() });
@@ -111,7 +115,9 @@ impl Client {
             return None;
         }
         let asked = head.and_then(|head| head.retry_after()).unwrap_or_default();
-        Some(asked.max(*PAUSES.get(history.met.len())?)).filter(|pause| self.has_time_for(*pause))
+        let is_by_chance = known.is_flaky && AT_RANDOM.contains(&symptom);
+        let pauses = if is_by_chance { &PAUSES_IF_FLAKY[..] } else { &PAUSES };
+        Some(asked.max(*pauses.get(history.met.len())?)).filter(|pause| self.has_time_for(*pause))
     }
 
     /// Notes what a try shows of its host.
@@ -202,7 +208,7 @@ impl Client {
                 }
                 let is_limited =
                     symptom == Trouble::Unavailable && hop.peer.visit.host.throttle.is_limiting();
-                let is_steady = history.count(&[symptom]) == PAUSES.len()
+                let is_steady = history.count(&[symptom]) == history.met.len().max(PAUSES.len())
                     && !is_limited
                     && site_answers().await;
                 if is_steady {

@@ -1,5 +1,7 @@
 //! Why something could not be had, and the request that a verdict rests on.
 
+use std::collections::HashSet;
+
 use crate::text::list;
 
 /// A thing that was looked for.
@@ -15,7 +17,8 @@ pub(crate) struct Citation {
 
 impl Citation {
     pub(crate) fn miss(&self, cause: Cause, outcome: impl Into<String>) -> Miss {
-        let note = Note { asked: self.asked.clone(), outcome: outcome.into() };
+        let note =
+            Note { asked: self.asked.clone(), url: self.url.clone(), outcome: outcome.into() };
         Miss { cause, trouble: None, url: Some(self.url.clone()), notes: vec![note] }
     }
 
@@ -60,6 +63,7 @@ pub(crate) struct Miss {
 #[derive(Debug, Clone)]
 struct Note {
     asked: String,
+    url: String,
     outcome: String,
 }
 
@@ -77,7 +81,7 @@ impl Miss {
             cause,
             trouble: None,
             url: None,
-            notes: vec![Note { asked: String::new(), outcome: why.into() }],
+            notes: vec![Note { asked: String::new(), url: String::new(), outcome: why.into() }],
         }
     }
 
@@ -161,6 +165,13 @@ impl Miss {
         self.notes.first().map_or("", |note| &note.outcome)
     }
 
+    /// Every URL that was asked, each once, beginning with the least certain.
+    pub(crate) fn urls(&self) -> impl Iterator<Item = &str> {
+        let mut seen = HashSet::from([""]);
+        let urls = self.url.iter().chain(self.notes.iter().map(|note| &note.url));
+        urls.map(String::as_str).filter(move |url| seen.insert(*url))
+    }
+
     /// The requests, grouped by what came back.
     pub(crate) fn explain(&self) -> String {
         const NAMED: usize = 3;
@@ -196,5 +207,6 @@ mod tests {
         let all = Miss::all(absent).unwrap().and(miss("/e", Cause::TimedOut, "timed out"));
         assert_eq!(all.explain(), "GET /e timed out; GET /a, GET /b and 2 more gave 404");
         assert_eq!(all.cause, Cause::TimedOut);
+        assert_eq!(all.urls().collect::<Vec<_>>(), ["/e", "/a", "/b", "/c", "/d"]);
     }
 }

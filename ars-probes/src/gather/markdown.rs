@@ -7,7 +7,7 @@ use url::Url;
 use super::places::seek;
 use super::reply::Doc;
 use super::sample::choice::{may_be_page, names_text};
-use super::{Scan, first_in};
+use super::{START_ONLY, Scan, first_in};
 use crate::client::{Ask, Head};
 use crate::evidence::links::first_distinct;
 use crate::evidence::page::{Alternate, Format, Markdown, Page};
@@ -68,19 +68,30 @@ pub(super) async fn of_linked_page(scan: &Scan) -> Found<Citation> {
     let linked =
         homepage.page.iter().flat_map(|page| page.links(site, |it| it.relations.is_empty()));
     let found = match listed.chain(linked).find(is_other_page) {
+        Some(url) if names_text(&url) => twin_at(scan, url).await,
         Some(url) => {
-            let asks = if names_text(&url) {
-                vec![Ask::get(url, TWIN_TIMEOUT_MS)]
-            } else {
-                twin_places(&url)
-            };
-            first_twin(scan, asks.into_iter().map(Ask::further).collect()).await
+            first_twin(scan, twin_places(&url).into_iter().map(Ask::further).collect()).await
         }
         None => Err(Miss::because(Cause::Absent, "no other page is linked")),
     };
     let unread = [index.as_ref().err(), homepage.page.as_ref().err()].into_iter().flatten();
     let unread = unread.filter_map(Miss::if_troubled).cloned();
     found.map(|twin| twin.source.clone()).map_err(|other| unread.fold(miss.and(other), Miss::and))
+}
+
+/// Markdown is a twin only if there is a page that it stands for.
+async fn twin_at(scan: &Scan, url: Url) -> Found<Arc<Page>> {
+    let stem = url.path().rsplit_once('.').map_or(url.path(), |(stem, _)| stem);
+    let paths = [stem.to_owned(), format!("{stem}.html"), format!("{}/", page_path(stem))];
+    let exists = |path: &String| {
+        let ask = Ask::get(with_path(&url, path), TWIN_TIMEOUT_MS).cap(START_ONLY).further();
+        async move { scan.send(ask).await.reachable() }
+    };
+    let twin = fetch_twin(scan, Ask::get(url.clone(), TWIN_TIMEOUT_MS).further());
+    let (twin, page) = tokio::join!(twin, first_in(paths.iter().map(exists).collect(), 3));
+    let twin = twin?;
+    page.map_err(|miss| twin.source.absent("gave Markdown that is no page's twin").and(miss))?;
+    Ok(twin)
 }
 
 fn twin_places(page: &Url) -> Vec<Ask> {

@@ -53,8 +53,8 @@ pub(super) async fn fetch_document(scan: &Scan, url: Url) -> Found<Metadata> {
 }
 
 /// Where the metadata of one endpoint belongs.
-pub(super) fn resource_url_of(endpoint: &Url) -> Url {
-    with_path(endpoint, &format!("{RESOURCE_PATH}{}", folder_of(endpoint)))
+pub(super) fn resource_urls_of(endpoint: &Url) -> [Url; 2] {
+    [folder_of(endpoint), ""].map(|path| with_path(endpoint, &format!("{RESOURCE_PATH}{path}")))
 }
 
 /// Looks where a client would that the server has turned away, and last at the origin's.
@@ -65,7 +65,7 @@ async fn of_gated_server(
 ) -> Found<Metadata> {
     let (site, endpoint) = (scan.site(), &sign_in.endpoint);
     let named = resource_metadata(&sign_in.challenges).find_map(|it| site.resolve(endpoint, it));
-    let usual = [resource_url_of(endpoint), with_path(endpoint, RESOURCE_PATH)];
+    let usual = resource_urls_of(endpoint);
     let (mut attempts, mut of_origin) = (Vec::new(), Some(of_origin));
     for url in first_distinct(named.into_iter().chain(usual), usize::MAX) {
         let attempt = match of_origin.take_if(|_| url == site.at(RESOURCE_PATH)) {

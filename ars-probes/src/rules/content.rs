@@ -17,6 +17,9 @@ pub(super) fn homepage<'a>(seen: &Evidence<'a>) -> Result<&'a Page, Missing> {
 
 pub(super) fn without_scripts(seen: &Evidence) -> Judgement {
     let page = homepage(seen)?;
+    if seen.homepage().served.as_ref().is_ok_and(|it| it.challenge.is_some()) {
+        return Ok(page.source.fail("gave a bot challenge in place of its content"));
+    }
     Ok(prose(page, page.signs.has_hash))
 }
 

@@ -3,7 +3,7 @@
 use ars_registry::Status;
 
 use super::verdict::{Judgement, Sought, Verdict};
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Miss};
 
 const LEFT_OUT: &str = "this rubric does not probe it, but --rubric extended does";
 const NO_DIRECTORY_API: &str = "that directory has no public API, and a link would only be a claim";
@@ -31,15 +31,15 @@ pub(super) fn client_capability(_: &Evidence) -> Judgement {
 
 pub(super) fn ssrf_guard(seen: &Evidence) -> Judgement {
     let why = "the only test is to attack the server with private URLs";
-    unasked(skip_if(seen.mcp().is_ok()), why)
+    unasked_of(&[mcp(seen)], why)
 }
 
 pub(super) fn sdk(seen: &Evidence) -> Judgement {
-    unasked(skip_if(seen.openapi().is_ok()), LEFT_OUT)
+    unasked_of(&[seen.openapi().as_ref().err()], LEFT_OUT)
 }
 
 pub(super) fn api_errors(seen: &Evidence) -> Judgement {
-    unasked(skip_if(seen.openapi().is_ok() || seen.mcp().is_ok()), LEFT_OUT)
+    unasked_of(&[seen.openapi().as_ref().err(), mcp(seen)], LEFT_OUT)
 }
 
 /// The methodology counts it among the protocols that a shop lacks.
@@ -48,9 +48,15 @@ pub(super) fn mpp(seen: &Evidence) -> Judgement {
     unasked(Status::Warn, LEFT_OUT)
 }
 
-/// Skip says that there was something to look at.
-fn skip_if(has_surface: bool) -> Status {
-    if has_surface { Status::Skip } else { Status::Na }
+fn mcp<'a>(seen: &Evidence<'a>) -> Option<&'a Miss> {
+    seen.mcp().as_ref().err().map(|none| &none.miss)
+}
+
+/// Skip says that there was something to look at: some surface has no miss.
+fn unasked_of(misses: &[Option<&Miss>], why: &str) -> Judgement {
+    let status = if misses.iter().any(Option::is_none) { Status::Skip } else { Status::Na };
+    let doubt = misses.iter().flatten().find_map(|miss| miss.if_troubled());
+    Ok(unasked(status, why)?.unless(doubt.filter(|_| status == Status::Na)))
 }
 
 fn unasked(status: Status, why: &str) -> Judgement {

@@ -93,7 +93,7 @@ impl Miss {
     /// `if_absent`, or skip if nobody could look.
     pub(super) fn verdict(&self, if_absent: Status) -> Verdict {
         let status = if self.is_unverified() { Status::Skip } else { if_absent };
-        let verdict = Verdict::new(status, self.explain()).also_at(&self.url);
+        let verdict = Verdict::new(status, self.explain()).also_at(self.urls());
         Verdict { timed_out: self.cause == Cause::TimedOut, trouble: self.trouble, ..verdict }
     }
 }

@@ -16,7 +16,7 @@ use self::services::USUAL_INTERVAL;
 use crate::pages::Pages;
 use crate::search::SearchProvider;
 use crate::site::domain::Suffixes;
-use crate::site::policy;
+use crate::site::policy::{self, whole_url};
 use crate::site::secrets::Secrets;
 use crate::{Header, Progress, SettingsError};
 
@@ -235,14 +235,4 @@ impl Settings {
     pub(crate) fn connections_per_scan(&self) -> usize {
         self.requests_per_host.saturating_add(CONNECTIONS_ELSEWHERE)
     }
-}
-
-/// A URL of the caller's choosing, which must name its scheme and may be private.
-pub(crate) fn whole_url(setting: &str, text: &str) -> Result<Url, SettingsError> {
-    let url = Url::parse(text)
-        .ok()
-        .filter(|url| policy::check(url).err().is_none_or(policy::Refusal::can_be_lifted));
-    url.ok_or_else(|| {
-        SettingsError::new(setting, "must be an http or https URL with no user name or password")
-    })
 }

@@ -3,8 +3,8 @@
 use url::{Host, Url};
 
 use super::address::is_public_address;
-use crate::ScanError;
 use crate::text::{clip, pattern};
+use crate::{ScanError, SettingsError};
 
 /// What servers accept in a request line.
 const LONGEST_URL: usize = 8_000;
@@ -118,6 +118,15 @@ pub(crate) fn same_host_and_port(one: &Url, other: &Url) -> bool {
 
 pub(crate) fn same_origin(one: &Url, other: &Url) -> bool {
     one.scheme() == other.scheme() && same_host_and_port(one, other)
+}
+
+/// A URL of the caller's choosing, which must name its scheme and may be private.
+pub(crate) fn whole_url(setting: &str, text: &str) -> Result<Url, SettingsError> {
+    let url =
+        Url::parse(text).ok().filter(|url| check(url).err().is_none_or(Refusal::can_be_lifted));
+    url.ok_or_else(|| {
+        SettingsError::new(setting, "must be an http or https URL with no user name or password")
+    })
 }
 
 #[cfg(test)]

@@ -1,12 +1,9 @@
 //! Each rule that can pass does pass on some site, and misses on another.
 
-use std::collections::BTreeSet;
-use std::fs;
-
-use ars_probes::fetcher::Routes;
-use ars_probes::{Archetype, CheckId, Finding, Probe, Prober, Rubric, Status};
+use ars_probes::{Archetype, Finding, Probe, Rubric, Status};
 use serde_json::json;
 
+use crate::advice::{TRIALS, Trial, run};
 use crate::exemplary;
 use crate::mcp_server::McpServer;
 use crate::web::{HOME, Web, html, json, markdown, status, text, typed};
@@ -45,37 +42,41 @@ async fn of_site(rubric: Rubric, (web, archetype): (Web, Archetype)) -> Vec<Find
     web.scan_at(HOME, settings, Probe::ALL).await.observations.findings
 }
 
-async fn of_codebase(rubric: Rubric) -> Vec<Finding> {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, content) in [("AGENTS.md", "Run the tests."), ("plugin.json", "{}")] {
-        fs::write(folder.path().join(name), content).unwrap();
-    }
-    let prober = Prober::new(Routes::new(), crate::settings(|it| it.rubric = rubric)).unwrap();
-    prober.run_dir(folder.path(), &[Probe::Repository]).await.unwrap().findings
+/// Lets no agent in, or only with trouble.
+fn forbidding_sites() -> [Web; 2] {
+    let wall = format!("<title>Just a moment...</title>{}", "<br>".repeat(100));
+    [html(&wall), markdown("# Acme\n\n```\n")].map(|home| Web::default().with("/", home))
 }
 
-#[tokio::test(start_paused = true)]
-async fn each_measured_check_passes_on_one_site_and_misses_on_another() {
+#[test]
+fn each_measured_check_passes_on_one_site_and_misses_on_another() {
+    let mut faults = Vec::new();
     for &rubric in Rubric::ALL {
         let shops = [exemplary::web(), careless_site(), crate::bare_site(), Web::default()];
-        let mut findings = of_codebase(rubric).await;
-        for site in
-            shops.map(|web| (web, Archetype::Ecommerce)).into_iter().chain(other_good_sites())
-        {
-            findings.extend(of_site(rubric, site).await);
-        }
-        let without = |wanted: fn(Status) -> bool| {
-            let seen: BTreeSet<_> =
-                findings.iter().filter(|it| wanted(it.status)).map(|it| it.check).collect();
-            let checks = rubric.checks().iter().map(|check| check.id);
-            checks.filter(|id| rubric.measures(*id) && !seen.contains(id)).collect::<Vec<_>>()
-        };
-        let none: [CheckId; 0] = [];
-        assert_eq!(without(|it| it == Status::Pass), none, "never pass under {rubric}");
-        assert_eq!(
-            without(|it| it.is_problem() || it == Status::Na),
-            none,
-            "never miss under {rubric}"
+        let shops =
+            shops.into_iter().chain(forbidding_sites()).map(|web| (web, Archetype::Ecommerce));
+        let sites = shops.chain(other_good_sites());
+        let mut findings: Vec<_> = sites.flat_map(|site| run(of_site(rubric, site))).collect();
+        let plain = crate::settings(|it| it.rubric = rubric);
+        let insecure = Web::default().with("http://acme.example/", html("Acme"));
+        findings.extend(
+            run(insecure.scan_at("http://acme.example/", plain, Probe::ALL)).observations.findings,
         );
+        for Trial { check, before, after, .. } in &*TRIALS {
+            if rubric.check(check.id).is_some_and(|it| it.rule == check.rule) {
+                findings
+                    .extend(before.iter().chain(after).filter(|it| it.check == check.id).cloned());
+            }
+        }
+        for check in rubric.checks().iter().filter(|check| rubric.measures(check.id)) {
+            let mut seen = findings.iter().filter(|it| it.check == check.id).map(|it| it.status);
+            if !seen.clone().any(|it| it == Status::Pass) {
+                faults.push(format!("{} never passes under {rubric}", check.id));
+            }
+            if !seen.any(|it| it.is_problem() || it == Status::Na) {
+                faults.push(format!("{} never misses under {rubric}", check.id));
+            }
+        }
     }
+    assert_eq!(faults, [""; 0]);
 }

@@ -1,5 +1,6 @@
 //! The probes, run against an in-memory web. Time is tokio's paused clock, so nothing really waits.
 
+mod advice;
 mod any_answer;
 mod conduct;
 mod every_rule;

@@ -1,12 +1,9 @@
 //! Lists a site's surfaces, unscored.
 
+mod declared;
 mod files;
 mod links;
 
-use std::panic::AssertUnwindSafe;
-use std::time::Duration;
-
-use futures_util::FutureExt;
 use url::Url;
 
 use self::links::Landing;
@@ -16,7 +13,6 @@ use crate::evidence::{Cause, Citation, Found};
 use crate::inventory::{Confidence, Surface, SurfaceStatus};
 use crate::text::clip;
 
-const TIME_LIMIT: Duration = Duration::from_secs(25);
 const TIMEOUT_MS: u64 = 2_500;
 
 /// A surface that is there.
@@ -27,18 +23,18 @@ struct Sighting {
     description: String,
 }
 
-/// Lists the surfaces, or none if that fails or takes too long.
+/// Lists the surfaces. One that is not answered in time is listed as skipped.
 ///
 /// Call it once the probes are done: it reads what they fetched, and cannot then delay them.
 pub(crate) async fn take_inventory(scan: &Scan) -> Vec<Surface> {
-    let listing = AssertUnwindSafe(list(scan)).catch_unwind();
-    tokio::time::timeout(TIME_LIMIT, listing).await.ok().and_then(Result::ok).unwrap_or_default()
-}
-
-async fn list(scan: &Scan) -> Vec<Surface> {
+    scan.client.allow_more_time();
     let landing = Landing::gather(scan).await;
-    let (files, linked) = tokio::join!(files::list(scan, &landing), links::list(scan, &landing));
-    [files, linked].concat()
+    let (files, linked, declared) = tokio::join!(
+        files::list(scan, &landing),
+        links::list(scan, &landing),
+        declared::list(scan)
+    );
+    [files, linked, declared].concat()
 }
 
 fn ask(url: Url) -> Ask {

@@ -165,13 +165,11 @@ async fn get(scan: &Scan, url: &Url, adjust: impl Fn(Ask) -> Ask) -> Reply {
 
 /// Whether RFC 9728 metadata names this very endpoint, which makes a bare 401 an MCP gate.
 async fn is_protected_resource(scan: &Scan, url: &Url) -> bool {
-    let metadata = oauth::fetch_document(scan, oauth::resource_url_of(url)).await.ok();
-    let resource = metadata.and_then(|metadata| {
-        scan.site().resolve(url, &metadata.resource.filter(|name| name.contains("://"))?)
+    let documents = oauth::resource_urls_of(url).map(|it| oauth::fetch_document(scan, it));
+    let mut named = join_all(documents).await.into_iter().filter_map(|metadata| {
+        scan.site().resolve(url, &metadata.ok()?.resource.filter(|name| name.contains("://"))?)
     });
-    resource.is_some_and(|resource| {
-        resource.origin() == url.origin() && folder_of(&resource) == folder_of(url)
-    })
+    named.any(|it| it.origin() == url.origin() && folder_of(&it) == folder_of(url))
 }
 
 fn looks_like_mcp(reply: &Reply) -> bool {

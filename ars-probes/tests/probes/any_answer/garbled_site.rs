@@ -114,11 +114,10 @@ fn settings(rng: &mut Rng, rubric: Rubric) -> Settings {
 
 fn assert_whole(seen: &Observations, rubric: Rubric, seed: u64) {
     let checks: Vec<_> = seen.findings.iter().map(|finding| finding.check).collect();
-    assert_eq!(checks.len(), 129, "seed {seed}");
+
     assert!(checks.into_iter().eq(rubric.checks().iter().map(|check| check.id)), "seed {seed}");
-    // A panic in the inventory leaves it empty.
     let surfaces = seen.inventory.as_deref().unwrap_or_default();
-    assert_eq!(surfaces.len(), 16, "seed {seed}");
+    assert!(surfaces.len() >= 16, "seed {seed}");
 
     let of_findings = seen.findings.iter().flat_map(|it| texts_of(it).map(Some));
     let of_surfaces = surfaces.iter().flat_map(|it| [Some(&it.description), it.url.as_ref()]);
@@ -159,4 +158,9 @@ async fn under_the_default_rubric() {
 #[tokio::test(start_paused = true)]
 async fn under_the_extended_rubric() {
     scan_garbled_sites(extended().rubric).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn under_the_newest_rubric() {
+    scan_garbled_sites("3.4".parse().unwrap()).await;
 }

@@ -114,7 +114,9 @@ async fn called_tools(settings: Settings) -> Vec<(u64, Vec<Vec<Tool>>)> {
     for seed in seeds(300) {
         let mut rng = Rng::with_seed(seed);
         let tools: Vec<_> = (0..rng.usize(1..9)).map(|_| tool(&mut rng)).collect();
-        let seen = server(&mut rng, &tools).scan_with(settings.clone(), &[Probe::Mcp]).await;
+        let seen = server(&mut rng, &tools)
+            .scan_with(settings.clone(), &[Probe::Mcp, Probe::ApiExtras])
+            .await;
         let calls = seen.requests.iter().map(message).filter(|it| it["method"] == "tools/call");
         let called = calls.map(|call| {
             assert_eq!(call["params"]["arguments"], serde_json::json!({}), "seed {seed}");

@@ -52,9 +52,9 @@ async fn an_openapi_document_past_its_limit_is_told_so() {
 
 #[tokio::test(start_paused = true)]
 async fn time_outs_can_be_scaled() {
-    let slow = bare_site().with("/robots.txt", text(OPEN_ROBOTS).after_ms(5_000));
-    scan(&slow, Probe::Robots).await.gives(ROBOTS, Warn, "GET /robots.txt timed out");
-    let patient = settings(|it| it.timeout_scale = 2.0);
+    let slow = bare_site().with("/robots.txt", text(OPEN_ROBOTS).after_ms(16_000));
+    scan(&slow, Probe::Robots).await.gives(ROBOTS, Skip, "GET /robots.txt timed out");
+    let patient = settings(|it| it.timeout_scale = 7.0);
     slow.scan_with(patient, &[Probe::Robots]).await.gives(ROBOTS, Pass, "");
 }
 

@@ -57,7 +57,7 @@ async fn allow_private_opens_the_target_s_own_port_and_no_other() {
 
 #[tokio::test(start_paused = true)]
 async fn five_redirects_are_followed_and_no_more() {
-    for (hops, verdict, words) in [(5, Pass, "allows"), (6, Warn, "more than 5 times")] {
+    for (hops, verdict, words) in [(5, Pass, "allows"), (6, Warn, "too many times")] {
         let site = bare_site().with("/robots.txt", redirect("/x")).handle("/x*", move |request| {
             let path = request.uri().path();
             if path.len() > hops { text(OPEN_ROBOTS) } else { redirect(&format!("{path}x")) }

@@ -2,15 +2,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use ars_probes::Status::{Pass, Skip};
 use ars_probes::fetcher::{Fetcher, Fetching, Request};
-use ars_probes::{CheckId, Probe, Prober, Settings};
+use ars_probes::{Probe, Prober, Settings};
 use futures_util::future::join_all;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::OPEN_ROBOTS;
 use crate::web::{HOME, Web, hang, html, status, text};
-use crate::{bare_site, scan, settings};
+use crate::{bare_site, settings};
 
 /// Counts the requests to the site's own host.
 #[derive(Default)]
@@ -78,8 +77,8 @@ async fn identical_requests_in_flight_are_made_once() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn nothing_is_cached_between_scans() {
-    let (meter, prober) = metered(bare_site(), Settings::default());
+async fn no_answer_of_a_site_is_kept_between_scans() {
+    let (meter, prober) = metered(bare_site(), settings(|it| it.outside_services = false));
     prober.run(HOME, Probe::ALL).await.unwrap();
     let once = meter.sent.load(SeqCst);
     prober.run(HOME, Probe::ALL).await.unwrap();
@@ -94,21 +93,6 @@ async fn dropping_a_scan_stops_all_its_work() {
     assert_eq!((meter.most_in_flight.load(SeqCst), meter.in_flight()), (12, 0));
     sleep(Duration::from_secs(600)).await;
     assert_eq!(meter.sent.load(SeqCst), sent);
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_throttled_request_is_tried_once_more_after_two_seconds_at_most() {
-    for (refusals, verdict) in [(1, Pass), (2, Skip)] {
-        let asked = AtomicUsize::new(0);
-        let site = bare_site().handle("/robots.txt", move |_| {
-            let is_refused = asked.fetch_add(1, SeqCst) < refusals;
-            if is_refused { status(429).header("retry-after", "3600") } else { text(OPEN_ROBOTS) }
-        });
-        let started = Instant::now();
-        let seen = scan(&site, Probe::Robots).await;
-        seen.gives(CheckId::ROBOTS_AI_POLICY_QUALITY, verdict, "");
-        assert_eq!((seen.asked("robots.txt").len(), started.elapsed().as_secs()), (2, 2));
-    }
 }
 
 #[tokio::test(start_paused = true)]

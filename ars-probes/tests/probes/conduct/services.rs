@@ -86,9 +86,9 @@ async fn the_contact_goes_to_services_and_not_into_a_browser_s_name() {
 #[test]
 fn the_time_for_each_brand_follows_the_rate_that_applies() {
     let millis = |change: fn(&mut Settings)| settings(change).service_time().as_millis();
-    assert_eq!(millis(|_| ()), 12_000);
-    assert_eq!(millis(|it| it.contact = Some("ops@acme.example".into())), 666);
-    assert_eq!(millis(|it| it.user_agent = Some("bot (ops@acme.example)".into())), 666);
-    assert_eq!(millis(|it| it.service_interval = Duration::from_millis(1)), 2);
+    assert_eq!(millis(|_| ()), 18_000);
+    assert_eq!(millis(|it| it.contact = Some("ops@acme.example".into())), 999);
+    assert_eq!(millis(|it| it.user_agent = Some("bot (ops@acme.example)".into())), 999);
+    assert_eq!(millis(|it| it.service_interval = Duration::from_millis(1)), 3);
     assert_eq!(millis(|it| it.outside_services = false), 0);
 }

@@ -202,7 +202,7 @@ async fn a_host_that_is_not_there_is_an_answer_and_a_guessed_one_is_not_tried_fo
 async fn retry_after_is_honoured_while_the_deadline_allows() {
     let date = "Tue, 29 Dec 2026 12:00:00 GMT";
     for (wait, verdict, requests, seconds) in
-        [("20", Pass, 2, 20), ("Tue, 29 Dec 2026 12:00:07 GMT", Pass, 2, 7), ("3600", Skip, 1, 0)]
+        [("20", Pass, 2, 20), ("Tue, 29 Dec 2026 12:00:07 GMT", Pass, 2, 7), ("3600", Skip, 1, 1)]
     {
         let asked = AtomicUsize::new(0);
         let site = bare_site().handle("/robots.txt", move |_| match asked.fetch_add(1, SeqCst) {
@@ -250,4 +250,18 @@ async fn a_303_is_followed_with_get() {
     let site = bare_site().with("/mcp", status(303).header("location", "/there"));
     let asked = scan(&site, Probe::Mcp).await.asked("/there");
     assert_eq!(asked, ["GET https://acme.example/there"; 2]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_host_that_drops_requests_at_random_gets_more_tries() {
+    let dropping = |drops, answer: crate::web::Answer| {
+        let asked = AtomicUsize::new(0);
+        move |_: &_| if asked.fetch_add(1, SeqCst) < drops { silence() } else { answer.clone() }
+    };
+    for (drops_of_homepage, verdict) in [(0, Skip), (1, Pass)] {
+        let site = bare_site()
+            .handle("/", dropping(drops_of_homepage, text("Acme")))
+            .handle("/robots.txt", dropping(4, text(OPEN_ROBOTS)));
+        scan(&site, Probe::Robots).await.gives(ROBOTS, verdict, "");
+    }
 }

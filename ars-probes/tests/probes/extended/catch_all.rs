@@ -6,7 +6,7 @@ use ars_probes::Status::{Pass, Warn};
 use ars_probes::{CheckId, Probe, Settings};
 use serde_json::json;
 
-use crate::web::{Web, extended, json, outages};
+use crate::web::{Web, extended, json, status};
 
 const CATALOG: CheckId = CheckId::ARD_CATALOG;
 
@@ -30,7 +30,8 @@ async fn an_answer_that_differs_only_by_its_path_and_ids_is_no_file() {
 #[tokio::test(start_paused = true)]
 async fn a_real_file_stands_beside_a_catch_all_or_a_control_that_failed() {
     let real = json(&json!({"entries": []}));
-    let failing = outages().map(|outage| Web::default().with("/.well-known/ars-probe-*", outage));
+    let failing = [status(500), status(403)]
+        .map(|outage| Web::default().with("/.well-known/ars-probe-*", outage));
     for web in failing.into_iter().chain([echoing()]) {
         let web = web.with("/.well-known/ard.json", real.clone());
         web.scan(Probe::Catalogs).await.gives(CATALOG, Pass, "ard.json");

@@ -5,7 +5,7 @@ use ars_probes::{Probe, Rubric, Settings};
 use serde_json::json;
 
 use crate::exemplary;
-use crate::web::{HOME, Seen, Web, extended, hang, header, html, json, status, text};
+use crate::web::{HOME, Seen, Web, changed, extended, hang, header, html, json, status, text};
 
 fn listing() -> Settings {
     let mut settings = Settings::default();
@@ -36,6 +36,7 @@ async fn it_changes_no_finding_and_asks_for_nothing_that_the_scan_has() {
         assert!(listed.requests.iter().all(|request| {
             request.uri().host() != Some("acme.example")
                 || !header(request, "user-agent").starts_with("ars/")
+                || request.uri().path().starts_with("/.well-known/")
         }));
         for kind in ["landing", "sitemap", "llms_txt", "llms_full_txt", "openapi", "mcp"] {
             assert_lists(&listed, kind, Verified);
@@ -52,7 +53,7 @@ async fn the_first_link_with_a_sign_is_asked_under_the_scanners_name() {
         ("auth", "/login", Detected, status(401)),
         ("dashboard", "https://app.acme.example/", Detected, status(403)),
         ("support", "/help", Missing, status(404)),
-        ("blog", "/blog", Missing, hang()),
+        ("blog", "/blog", Skipped, hang()),
         ("changelog", "/changelog", Skipped, status(429)),
         ("status", "https://status.internal/", Missing, html("Up")),
         ("sdk", "/sdk", Detected, html("SDK")),
@@ -116,11 +117,35 @@ async fn a_local_site_has_its_outside_links_skipped() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn it_is_empty_if_it_runs_out_of_time() {
+async fn a_surface_that_is_never_answered_is_skipped() {
     let mut settings = listing();
     (settings.timeout_scale, settings.deadline) = (100.0, settings.deadline * 100);
     let web = Web::default().with("/", html("<a href=/blog></a>")).with("/blog", hang());
     let seen = web.scan_with(settings, Probe::ALL).await;
-    assert_eq!(seen.observations.inventory, Some(Vec::new()));
+    assert_lists(&seen, "blog", Skipped);
+    assert_lists(&seen, "landing", Verified);
     assert_eq!(seen.observations.findings.len(), 129);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_declared_standard_is_validated_and_an_absent_one_is_not_listed() {
+    let skill = json!({"id": "a", "name": "a", "description": "Ships", "tags": []});
+    let card =
+        json!({"name": "A", "description": "B", "version": "1", "url": HOME, "skills": [skill]});
+    let index = json!({"skills": [{"name": "ship-it", "description": "Ships"}]});
+    let keys = json!({"keys": [{"kty": "OKP", "x": "a"}]});
+    for (kind, name, sound, (pointer, spoiled)) in [
+        ("a2a_agent_card", "agent-card.json", card, ("/skills/0/tags", json!(null))),
+        ("agent_skills", "skills/index.json", index, ("/skills/0/name", json!("Ship--it"))),
+        ("web_bot_auth", "http-message-signatures-directory", keys, ("/keys/0/d", json!("b"))),
+    ] {
+        for (document, expected) in
+            [(changed(&sound, pointer, spoiled), Invalid), (sound, Verified)]
+        {
+            let web = crate::bare_site().with(&format!("/.well-known/{name}"), json(&document));
+            let seen = web.scan_with(listing(), &[Probe::Homepage]).await;
+            assert_lists(&seen, kind, expected);
+            assert_eq!(seen.observations.inventory.map(|all| all.len()), Some(17));
+        }
+    }
 }

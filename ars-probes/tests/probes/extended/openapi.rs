@@ -40,7 +40,7 @@ async fn spec_with(pointer: &str, value: Value) -> Seen {
 async fn yaml_is_judged_where_the_default_rubric_only_finds_it() {
     let web = Web::default().with("/openapi.yaml", text(YAML));
     let seen = web.scan_with(Settings::default(), &[Probe::OpenApi]).await;
-    seen.gives(SPEC, Pass, "").gives(IDS, Skip, "--rubric extended");
+    seen.gives(SPEC, Pass, "").gives(IDS, Skip, "the others do");
     web.scan(Probe::OpenApi)
         .await
         .gives(IDS, Pass, "2 operations")

@@ -54,7 +54,7 @@ async fn a_status_or_an_empty_object_passes_only_the_default_rubric() {
     let web = Web::default()
         .with("/checkout_sessions", status(401))
         .with("/agentic_commerce/delegate_payment", status(400))
-        .with("/.well-known/ucp", json(&json!({})))
+        .with("/.well-known/ucp", json(&json!({"ucp": {}})))
         .with("/.well-known/ap2", json(&json!({})))
         .with("/api/payment", status(402));
     let mut lenient = settings();

@@ -27,7 +27,8 @@ async fn sampled(web: Web) -> String {
 }
 
 fn sitemap(root: &str, paths: &[&str]) -> Answer {
-    let entries = paths.iter().map(|path| format!("<loc>https://acme.example{path}</loc>"));
+    let entries =
+        paths.iter().map(|path| format!("<url><loc>https://acme.example{path}</loc></url>"));
     typed("application/xml", format!("<{root}>{}</{root}>", entries.collect::<String>()))
 }
 

@@ -126,7 +126,7 @@ async fn one_slow_sample_in_five_is_forgiven_and_so_is_the_warm_up() {
         (vec![after(5_000), after(790), after(800)], Pass, "1 of 5"),
         (vec![after(0), after(800), after(0), after(800)], Warn, "2 of 5"),
         (vec![after(0), hang(), hang()], Warn, "2 of 5"),
-        (vec![after(0), after(0), status(429)], Skip, "429"),
+        (vec![after(0), after(0), status(429)], Pass, "0 of 5"),
     ] {
         answering_in_turn(answers).scan(Probe::Transport).await.gives(LATENCY, expected, words);
     }

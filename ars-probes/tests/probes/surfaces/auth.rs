@@ -30,8 +30,11 @@ async fn auth_md_needs_six_stages() {
 async fn oauth_metadata_needs_its_required_fields() {
     let resource = json!({"resource": "r", "bearer_methods_supported": ["header"]});
     for (server, valid) in [
-        (json!({"issuer": "i", "token_endpoint": "t", "scopes_supported": ["read"]}), Pass),
-        (json!({"issuer": "i", "scopes_supported": ["read"]}), Na),
+        (
+            json!({"issuer": "https://acme.example", "token_endpoint": "t", "scopes_supported": ["read"]}),
+            Pass,
+        ),
+        (json!({"issuer": "https://acme.example", "scopes_supported": ["read"]}), Na),
     ] {
         let site = bare_site()
             .with("/.well-known/oauth-protected-resource", json(&resource))
@@ -47,8 +50,9 @@ async fn oauth_metadata_needs_its_required_fields() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_gate_s_metadata_is_followed_only_on_the_domain() {
-    for (host, verdict) in [("id.acme.example", Pass), ("other.example", Na)] {
+async fn a_gate_s_metadata_is_followed_to_any_public_host() {
+    for (host, verdict) in [("id.acme.example", Pass), ("other.example", Pass), ("id.internal", Na)]
+    {
         let url = format!("https://{host}/metadata");
         let challenge = format!("Basic realm=\"a, b\", bearer Resource_Metadata = \"{url}\"");
         let site = bare_site()
@@ -58,6 +62,6 @@ async fn a_gate_s_metadata_is_followed_only_on_the_domain() {
         seen.gives(CheckId::AGENT_AUTH_WWW_AUTHENTICATE, Pass, "")
             .gives(CheckId::AUTH_BEARER_TOKEN_SUPPORT, Pass, "")
             .gives(CheckId::OAUTH_RFC9728_PRM, verdict, "");
-        assert!(seen.asked("other.example").is_empty());
+        assert!(seen.asked("internal").is_empty());
     }
 }

@@ -13,9 +13,9 @@ async fn robots_txt_is_judged_by_who_may_read_everything() {
         ("\u{feff}USER-AGENT : *\rDISALLOW : /*\r", Fail, Warn),
         ("User-agent: *\nDisallow: /\nAllow: /\n", Pass, Pass),
         ("User-agent: GPTBot/1.2\nDisallow: /\n\nUser-agent: *\nAllow: /\n", Warn, Pass),
-        ("User-agent: OAI-SearchBot\nSitemap: /a\nUser-agent: x\nDisallow: /\n", Fail, Warn),
+        ("User-agent: OAI-SearchBot\nSitemap: /a\nUser-agent: x\nDisallow: /\n", Warn, Warn),
         ("Content-Signal: search=yes\n", Pass, Pass),
-        ("# Content-Signal: search=yes\nUser-agent: Other\nAllow: /\n", Fail, Warn),
+        ("# Content-Signal: search=yes\nUser-agent: Other\nAllow: /\n", Pass, Pass),
     ];
     for (robots, policy, search_bot) in cases {
         scan(&bare_site().with("/robots.txt", text(robots)), Probe::Robots)
@@ -32,7 +32,7 @@ async fn a_message_tells_blocked_from_missing() {
         (status(403), Warn, "was blocked (403)"),
         (html("<p>Hello"), Warn, "gave an HTML page"),
         (text(" \n"), Warn, "an empty body"),
-        (silence(), Warn, "got no answer"),
+        (silence(), Skip, "got no answer"),
         (status(429), Skip, "was throttled"),
     ];
     for (answer, verdict, words) in cases {

@@ -104,7 +104,7 @@ async fn negotiation_is_judged_apart_from_the_twin() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn robots_txt_may_name_a_sitemap_of_the_site_s_own() {
+async fn robots_txt_may_name_sitemaps_on_any_host() {
     let robots =
         "Sitemap: https://other.example/map.xml\nSitemap: https://cdn.acme.example/map.xml";
     let site = bare_site()
@@ -112,7 +112,7 @@ async fn robots_txt_may_name_a_sitemap_of_the_site_s_own() {
         .with("https://cdn.acme.example/map.xml", text("<sitemapindex>"));
     let seen = scan(&site, Probe::Sitemap).await;
     seen.gives(CheckId::SITEMAP_XML_PRESENT, Pass, "cdn.acme.example");
-    assert!(seen.asked("other.example").is_empty());
+    assert_eq!(seen.asked("other.example").len(), 1);
 }
 
 #[tokio::test(start_paused = true)]

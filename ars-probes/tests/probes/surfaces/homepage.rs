@@ -35,7 +35,6 @@ async fn markup_counts_only_as_an_element() {
 async fn faults_in_the_text_are_named() {
     let cases = [
         (CheckId::HEADING_HIERARCHY, "<h3>a</h3><h1>b</h1><h2>c</h2>", "<h1>a</h1><h3>b</h3>"),
-        (CheckId::CODE_FENCE_VALIDITY, "\n```\na\n````\n", "\n````\na\n```\n"),
         (CheckId::NOJS_FACT_INTEGRITY, "POST /orders", "Post a letter"),
         (CheckId::CROSSPAGE_POLICY_CONSISTENCY, "No refunds", "No refunds. 14-day refund."),
         (CheckId::PAGE_TOKEN_BUDGET, &"a".repeat(100_000), &"a".repeat(100_001)),
@@ -129,4 +128,18 @@ async fn webmcp_is_read_from_the_source() {
             .gives(CheckId::WEBMCP_FORM_ATTRIBUTES, form, "")
             .gives(CheckId::WEBMCP_JS_REGISTRATION, registration, "");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_markdown_has_fences() {
+    let (check, open) = (CheckId::CODE_FENCE_VALIDITY, "# Acme\n\n````\na\n```\n");
+    scan_page(crate::web::markdown(open)).await.gives(check, Warn, "never closed");
+    scan_page(html(open)).await.gives(check, Pass, "");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_prose_of_a_challenge_is_not_the_content() {
+    let gate =
+        format!("<script id=anubis_challenge>1</script><h1>Wait</h1>{}", "Sums. ".repeat(200));
+    scan_page(html(&gate)).await.gives(CheckId::CONTENT_NO_JS, Fail, "a bot challenge");
 }

@@ -24,7 +24,10 @@ async fn a_missing_server_is_penalised_once() {
     for answer in no_hits {
         let seen = scan(&bare_site().with("/mcp", answer), Probe::Mcp).await;
         seen.gives(CheckId::MCP_SERVER_MANIFEST, Warn, "POST /mcp");
-        assert_eq!(seen.observations.findings.iter().filter(|it| it.status == Na).count(), 15);
+        assert_eq!(
+            seen.observations.findings.iter().filter(|it| it.status.is_problem()).count(),
+            1
+        );
     }
 }
 
@@ -49,16 +52,14 @@ async fn both_eras_are_spoken_as_json_and_as_streams() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_earliest_candidate_wins_though_it_is_slower() {
+async fn a_card_that_leads_nowhere_does_not_end_the_search() {
     let card = json!({"name": "Acme", "tools": []});
-    let site = McpServer::default()
-        .at("https://mcp.acme.example/", bare_site())
-        .with("/mcp.json", json(&card).after_ms(2_000));
-    scan(&site, Probe::Mcp)
+    let site = bare_site().with("/mcp.json", json(&card).after_ms(2_000));
+    scan(&site, Probe::Mcp).await.gives(CheckId::MCP_SERVER_MANIFEST, Warn, "names no server");
+    scan(&McpServer::default().at("https://mcp.acme.example/", site), Probe::Mcp)
         .await
-        .gives(CheckId::MCP_SERVER_MANIFEST, Pass, "/mcp.json")
-        .gives(CheckId::MCP_TOOLS_LISTING, Warn, "")
-        .gives(CheckId::MCP_AUTH_REQUIREMENT, Skip, "");
+        .gives(CheckId::MCP_SERVER_MANIFEST, Pass, "mcp.acme.example")
+        .gives(CheckId::MCP_TOOLS_LISTING, Pass, "");
 }
 
 #[tokio::test(start_paused = true)]

@@ -40,12 +40,13 @@ async fn each_quality_passes_on_its_own_evidence_alone() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_body_needs_a_json_schema_in_every_version() {
+async fn a_body_needs_a_schema_in_every_version() {
     let content = |media_type: &str| json!({"content": {media_type: {"schema": {}}}});
     let cases = [
         ("3.2.0", json!({"requestBody": content("Application/Vnd.a+JSON; v=1")}), Pass),
         ("3.1.0", json!({"requestBody": {"$ref": "#/x/a~1b%20c"}}), Pass),
-        ("3.0.0", json!({"requestBody": content("image/png")}), Warn),
+        ("3.0.0", json!({"requestBody": content("image/png")}), Pass),
+        ("3.0.0", json!({"requestBody": {"content": {"application/json": {}}}}), Warn),
         ("3.0.0", json!({"requestBody": {"$ref": "other.json#/a"}}), Warn),
         ("3.0.0", json!({"requestBody": {"$ref": "#/nowhere"}, "parameters": {}}), Na),
         ("2.0", json!({"parameters": [{"name": "a", "in": "body", "schema": {}}]}), Pass),
@@ -66,7 +67,7 @@ async fn yaml_is_found_but_not_judged() {
     seen.gives(CheckId::OPENAPI_SPEC, Pass, "/swagger.yml").gives(
         CheckId::API_OPERATION_IDS,
         Skip,
-        "extended",
+        "the others do",
     );
     assert!(seen.asked("/v3/api-docs").is_empty(), "the search ends with the batch that has a hit");
 }

@@ -22,7 +22,7 @@ async fn one_protocol_makes_the_others_needless() {
     let cases = [
         (CheckId::ACP_SUPPORT, "/checkout_sessions", json(&json!({})).status(401)),
         (CheckId::ACP_DELEGATE_PAYMENT, "/agentic_commerce/delegate_payment", status(400)),
-        (CheckId::UCP_SUPPORT, "/.well-known/ucp", json(&json!({}))),
+        (CheckId::UCP_SUPPORT, "/.well-known/ucp", json(&json!({"ucp": {}}))),
         (CheckId::AP2_SUPPORT, "/.well-known/ap2", json(&json!({}))),
         (CheckId::X402_SUPPORT, "/api/payment", status(402)),
     ];
