@@ -8,6 +8,7 @@ mod exemplary;
 mod extended;
 mod layers;
 mod mcp_server;
+mod pages;
 mod surfaces;
 mod web;
 
