@@ -137,7 +137,7 @@ def serve(folder: Path, sites: list[Copy]) -> subprocess.Popen[bytes]:
     servers = [f"listen 127.0.0.1:{it.port}; root {it.root}; {it.nginx}" for it in sites]
     servers.append(f"listen 127.0.0.1:{FIRST_PORT - 1}; return 200;")
     (folder / "nginx.conf").write_text(
-        f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; charset utf-8;"
+        f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; log_not_found off; charset utf-8;"
         "types { text/html html; text/markdown md; text/plain txt; text/xml xml; }"
         + "".join(f"server {{ {server} }}" for server in servers)
         + "}"

@@ -4,7 +4,7 @@ use ars_probes::{Archetype, Finding, Probe, Rubric, Status};
 use serde_json::json;
 
 use crate::advice::{TRIALS, Trial, run};
-use crate::exemplary;
+use crate::exemplary::{self, services};
 use crate::mcp_server::McpServer;
 use crate::web::{HOME, Web, html, json, markdown, status, text, typed};
 
@@ -42,10 +42,20 @@ async fn of_site(rubric: Rubric, (web, archetype): (Web, Archetype)) -> Vec<Find
     web.scan_at(HOME, settings, Probe::ALL).await.observations.findings
 }
 
-/// Lets no agent in, or only with trouble.
-fn forbidding_sites() -> [Web; 2] {
-    let wall = format!("<title>Just a moment...</title>{}", "<br>".repeat(100));
-    [html(&wall), markdown("# Acme\n\n```\n")].map(|home| Web::default().with("/", home))
+/// Each lets agents in only with trouble, or cannot be found.
+fn forbidding_sites() -> [Web; 4] {
+    let unknown_to_all = exemplary::web()
+        .with(services::DNS, services::caa(&[]))
+        .with(services::REGISTRY, services::servers(&[], None))
+        .with(services::SKILLS, services::skills(&[]))
+        .with(services::SEARXNG, services::hits(&["https://other.example/"]));
+    let homes = [
+        html("<title>Just a moment...</title>"),
+        html(&"<br>".repeat(100)),
+        markdown("# A\n\n```\n"),
+    ];
+    let [wall, empty, unfenced] = homes.map(|home| Web::default().with("/", home));
+    [wall, empty, unfenced, unknown_to_all]
 }
 
 #[test]

@@ -165,7 +165,8 @@ fn of_markdown<'a>(
     let length =
         too_long(Check::MARKDOWN_TOO_LONG, page, &format!("its Markdown {name} has"), chars);
     // One line that a theme adds is no drift.
-    let drift = (compared >= 10 && missing >= 2 && missing * 20 >= compared).then(|| {
+    let least_missing = if compared >= 10 { compared.div_ceil(20).max(2) } else { 3 };
+    let drift = (missing >= least_missing).then(|| {
         new(Check::MARKDOWN_DRIFT, format!("lacks {missing} of {compared} lines of the page"), None)
             .grave(missing * 5 >= compared)
     });

@@ -25,7 +25,10 @@ fn words(chars: usize) -> String {
 }
 
 fn tabs(content: &str) -> Web {
-    with_page(page(PAGE, &format!("<div><div role=tabpanel>{content}</div><div role=tabpanel>{content}</div></div>")))
+    with_page(page(
+        PAGE,
+        &format!("<div><div role=tabpanel>{content}</div><div role=tabpanel>{content}</div></div>"),
+    ))
 }
 
 fn defects() -> Vec<(&'static str, &'static str, Web)> {
@@ -33,6 +36,7 @@ fn defects() -> Vec<(&'static str, &'static str, Web)> {
     let sign_in = html("<title>Sign in</title><form><input type=password></form>");
     let table = format!("<table>{}</table>", "<tr><td>Many words<td>and many more".repeat(3_000));
     let plain = format!("<main><h1>Acme</h1><p>{}</main>", lines(PAGE).join("<p>"));
+    let short = format!("<main><h1>Acme</h1><p>{}</main>", lines(PAGE)[..4].join("<p>"));
     let to_html: String = PATHS.iter().map(|path| format!("- [Page]({path})\n")).collect();
     let robots = "User-agent: Claude-User\nDisallow: /guides/b\n";
     let refusing = |request: &_| match header(request, "user-agent").contains("Claude-User") {
@@ -44,37 +48,86 @@ fn defects() -> Vec<(&'static str, &'static str, Web)> {
         false => page(PAGE, ""),
     };
     vec![
-        ("page-needs-scripts", PAGE, with_page(html("<div id=root></div><script src=/a.js></script>"))),
+        (
+            "page-needs-scripts",
+            PAGE,
+            with_page(html("<div id=root></div><script src=/a.js></script>")),
+        ),
         ("page-too-long", PAGE, with_page(page(PAGE, &words(60_000)))),
         ("markdown-too-long", PAGE, with_twin(twin(PAGE, &words(60_000)))),
-        ("page-too-heavy", PAGE, with_page(page(PAGE, &format!("<script>{}</script>", words(1_100_000))))),
+        (
+            "page-too-heavy",
+            PAGE,
+            with_page(page(PAGE, &format!("<script>{}</script>", words(1_100_000)))),
+        ),
         ("content-starts-late", PAGE, with_page(page_with(&words(9_000), PAGE, ""))),
         ("tabs-too-long", PAGE, tabs(&words(30_000))),
         ("tab-headings-ambiguous", PAGE, tabs("<h2>Install</h2><p>Run it.")),
         ("bulk-data-inline", PAGE, with_page(page(PAGE, &table))),
-        ("markdown-twin-missing", PAGE, with_index(index(&["/"], "")).with(PAGE, html(&plain)).without(&[TWIN])),
+        (
+            "markdown-twin-missing",
+            PAGE,
+            with_index(index(&["/"], "")).with(PAGE, html(&plain)).without(&[TWIN]),
+        ),
         ("markdown-twin-broken", PAGE, clean_site().with(TWIN, page(PAGE, ""))),
         ("markdown-not-negotiated", PAGE, clean_site().with(PAGE, page(PAGE, ""))),
         ("markdown-vary-missing", PAGE, clean_site().handle(PAGE, unvarying)),
         ("markdown-not-advertised", PAGE, with_page(html(&plain))),
         ("markdown-drift", PAGE, with_twin(twin("/an/older/page", ""))),
+        (
+            "markdown-drift",
+            PAGE,
+            serving(clean_site(), PAGE, html(&short), twin("/an/older/page", "")),
+        ),
         ("markdown-paginated", PAGE, with_twin(twin(PAGE, "Showing 1-10 of 80 steps"))),
         ("markdown-links-relative", PAGE, with_twin(twin(PAGE, "[Next](c.md)"))),
         ("fence-unclosed", PAGE, with_twin(twin(PAGE, "```sh\nacme send\n"))),
         ("index-not-signposted", PAGE, with_page(html(&plain))),
-        ("page-soft-404", "/guides/a", clean_site().with("/guides/ars-*", html("<h1>Hello</h1>"))),
-        ("redirect-cross-host", PAGE, clean_site().with(PAGE, redirect("https://new.acme.example/b")).with("https://new.acme.example/b", page(PAGE, ""))),
-        ("redirect-by-script", PAGE, with_page(html("<script>location.href = '/guides/a'</script>"))),
-        ("page-behind-login", PAGE, clean_site().with(PAGE, redirect("/login")).with("/login", sign_in)),
-        ("cache-too-long", PAGE, with_twin(twin(PAGE, "").header("cache-control", "max-age=86400"))),
+        (
+            "page-soft-404",
+            "/guides/a",
+            clean_site().with("/guides/a-ars-*", html("<h1>Hello</h1>")),
+        ),
+        (
+            "redirect-cross-host",
+            PAGE,
+            clean_site()
+                .with(PAGE, redirect("https://new.acme.example/b"))
+                .with("https://new.acme.example/b", page(PAGE, "")),
+        ),
+        (
+            "redirect-by-script",
+            PAGE,
+            with_page(html("<script>location.href = '/guides/a'</script>")),
+        ),
+        (
+            "page-behind-login",
+            PAGE,
+            clean_site().with(PAGE, redirect("/login")).with("/login", sign_in),
+        ),
+        (
+            "cache-too-long",
+            PAGE,
+            with_twin(twin(PAGE, "").header("cache-control", "max-age=86400")),
+        ),
         ("index-too-long", "/llms.txt", with_index(index(&PATHS, &words(60_000)))),
         ("index-malformed", "/llms.txt", with_index(text(&to_html))),
-        ("index-links-html", "/llms.txt", with_index(text(&format!("# Acme\n{to_html}")))),
+        (
+            "index-links-html",
+            "/llms.txt",
+            with_index(text(&format!("# Acme\n{to_html}"))).with(PAGE, page(PAGE, "")),
+        ),
         ("index-incomplete", "/llms.txt", with_index(index(&PATHS[..3], ""))),
         ("link-broken", "/llms.txt", with_index(index(&PATHS, "- [Gone](/gone.md)"))),
         ("link-broken", PAGE, with_page(page(PAGE, "<a href=/gone>Gone</a>"))),
         ("page-disallowed", PAGE, clean_site().with("/robots.txt", text(robots))),
-        ("page-orphaned", "/lost", clean_site().with("/sitemap.xml", sitemap("urlset", ["/lost"])).with("/lost", page("/lost", ""))),
+        (
+            "page-orphaned",
+            "/lost",
+            clean_site()
+                .with("/sitemap.xml", sitemap("urlset", ["/lost"]))
+                .with("/lost", page("/lost", "")),
+        ),
         ("agent-refused", PAGE, clean_site().handle(PAGE, refusing)),
     ]
 }
@@ -95,12 +148,17 @@ async fn each_kind_of_defect_is_found_at_its_url() {
 
 #[tokio::test(start_paused = true)]
 async fn a_sound_site_and_what_only_looks_like_a_defect_have_no_finding() {
-    let hidden = html("<meta name=robots content=noindex><div id=root></div><script src=/a.js></script>");
-    let (fenced, about_errors) = ("````md\n```sh\n[Gone](gone.md)\n````\n", "<h2>Page not found</h2>");
+    let hidden =
+        html("<meta name=robots content=noindex><div id=root></div><script src=/a.js></script>");
+    let (fenced, about_errors) =
+        ("````md\n```sh\n[Gone](gone.md)\n````\n", "<h2>Page not found</h2>");
     for web in [
         clean_site(),
         with_page(page(PAGE, "<div id=root></div><script src=/a.js></script>")),
-        with_page(page(PAGE, "<a href=https://other.example/gone></a><a href=#top></a><a href=mailto:a@b.c></a>")),
+        with_page(page(
+            PAGE,
+            "<a href=https://other.example/gone></a><a href=#top></a><a href=mailto:a@b.c></a>",
+        )),
         with_page(page_with("<a href=/app></a>", PAGE, "")).with("/app", status(401)),
         with_page(page_with("<a href=/play></a>", PAGE, "")).with("/play", hidden),
         serving(clean_site(), PAGE, page(PAGE, about_errors), twin(PAGE, "## Page not found")),

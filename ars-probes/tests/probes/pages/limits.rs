@@ -18,8 +18,13 @@ async fn left_out(web: Web) -> String {
 #[tokio::test(start_paused = true)]
 async fn a_maze_of_links() {
     let room = |request: &Request| {
-        let doors = (1..4).map(|door| format!("<a href=/room/{}>On</a>", number(request) * 4 + door));
-        html(&format!("<main><h1>Room</h1>{}{}</main>", lines("").concat(), doors.collect::<String>()))
+        let doors =
+            (1..4).map(|door| format!("<a href=/room/{}>On</a>", number(request) * 4 + door));
+        html(&format!(
+            "<main><h1>Room</h1>{}{}</main>",
+            lines("").concat(),
+            doors.collect::<String>()
+        ))
     };
     let said = left_out(Web::default().handle("/", room).handle("/room/*", room)).await;
     assert!(said.contains("the limit of 30 pages"), "{said}");
@@ -38,7 +43,10 @@ async fn indexes_that_name_each_other_and_one_more() {
         text(&format!("# Acme\n- [Back](/llms.txt)\n- [On](/n/{}/llms.txt)", number(request) + 1))
     };
     let sitemaps = |request: &Request| {
-        sitemap("sitemapindex", ["/sitemap.xml".to_owned(), format!("/s/{}.xml", number(request) + 1)])
+        sitemap(
+            "sitemapindex",
+            ["/sitemap.xml".to_owned(), format!("/s/{}.xml", number(request) + 1)],
+        )
     };
     let web = clean_site().handle("/llms.txt", index).handle("/n/*", index);
     let said = left_out(web.handle("/sitemap.xml", sitemaps).handle("/s/*", sitemaps)).await;

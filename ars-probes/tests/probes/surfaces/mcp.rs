@@ -1,4 +1,4 @@
-use ars_probes::Status::{Fail, Na, Pass, Skip, Warn};
+use ars_probes::Status::{Fail, Pass, Skip, Warn};
 use ars_probes::{Archetype, CheckId, Probe};
 use serde_json::{Value, json};
 

@@ -18,7 +18,8 @@ pub(super) fn all() -> Result<String, fmt::Error> {
 /// Each check, with the first rubric that has it.
 pub(super) fn every_check() -> impl Iterator<Item = (&'static Check, Rubric)> {
     Rubric::ALL.iter().enumerate().flat_map(|(place, &rubric)| {
-        let is_new = move |it: &&Check| Rubric::ALL[..place].iter().all(|old| old.check(it.id).is_none());
+        let is_new =
+            move |it: &&Check| Rubric::ALL[..place].iter().all(|old| old.check(it.id).is_none());
         rubric.checks().iter().filter(is_new).map(move |check| (check, rubric))
     })
 }
@@ -33,14 +34,14 @@ fn section(page: &mut String, check: &Check, first: Rubric) -> fmt::Result {
         all if all == Rubric::ALL.len() => String::new(),
         _ => format!(" Measured only by {}.", measuring.join(", ")),
     };
-writeln!(page, "\n### {}\n", check.id)?;
+    writeln!(page, "\n### {}\n", check.id)?;
     writeln!(page, "**{}.** {} {kind} point{plural}.{measured}\n", check.title, check.points)?;
     writeln!(page, "{}", escape(check.reason))?;
     remedy(page, "Fix", check)?;
     let mut shown = vec![check.fix];
-for rubric in Rubric::ALL.iter().filter(|rubric| **rubric > first) {
+    for rubric in Rubric::ALL.iter().filter(|rubric| **rubric > first) {
         if let Some(other) = rubric.check(check.id).filter(|other| !shown.contains(&other.fix)) {
-shown.push(other.fix);
+            shown.push(other.fix);
             remedy(page, &format!("Fix under `{rubric}`"), other)?;
         }
     }

@@ -55,7 +55,8 @@ pub(super) fn changes() -> String {
 }
 
 pub(super) fn findings() -> String {
-    let row = |it: &PageCheck| vec![format!("`{}`", it.id), it.severity.to_string(), it.title.into()];
+    let row =
+        |it: &PageCheck| vec![format!("`{}`", it.id), it.severity.to_string(), it.title.into()];
     table("Finding | At worst | What is wrong", PageCheck::ALL.iter().map(row))
 }
 
