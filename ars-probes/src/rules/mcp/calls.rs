@@ -12,7 +12,7 @@ pub(crate) fn error_reporting(seen: &Evidence) -> Judgement {
     let (source, outcome) = (&call.source, call.outcome.as_ref().or_skip()?);
     Ok(match call.status.unwrap_or_default() {
         _ if outcome.is_envelope && outcome.is_error() => {
-            source.pass("of an unknown tool gave a JSON-RPC error")
+            source.pass("of an unknown tool gave an error inside JSON-RPC")
         }
         status @ (401 | 403 | 429) => {
             source.skip(format!("of an unknown tool was turned away ({status})"))
