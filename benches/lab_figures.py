@@ -70,10 +70,12 @@ def with_12_mb_of_openapi() -> Json:
 
 def main(ars: str) -> None:
     authority()
-    for name in ("scan-bare", "site-complete"):
-        near, far = median(ars, named(name)), median(ars, named(name), DELAY_MS)
+    others = [("site-complete", rubric) for rubric in ("3.3", "3.4", "extended")]
+    for name, rubric in [("scan-bare", "ars-3.2.0"), ("site-complete", "ars-3.2.0"), *others]:
+        case = named(name) | {"args": ["--rubric", rubric]}
+        near, far = median(ars, case), median(ars, case, DELAY_MS)
         trips = (far.wall_ms - near.wall_ms) / DELAY_MS
-        print(f"{name}: {trips:.1f} round trips, {far.requests:.0f} requests")
+        print(f"{name} under {rubric}: {trips:.1f} round trips, {far.requests:.0f} requests")
     for name, case in (("site-large", named("site-large")), ("12 MB", with_12_mb_of_openapi())):
         figures = median(ars, case)
         print(f"{name}: {figures.cpu_ms:.0f} ms of CPU, {figures.peak_mb:.0f} MB")

@@ -10,6 +10,9 @@ use super::Timing;
 use super::har::{Journal, Playhead};
 use crate::site::secrets::Secrets;
 
+/// The `Accept` with which a made-up path is asked for.
+pub(crate) const AS_AGENTS_ASK: &str = "text/html, text/markdown;q=0.9, */*;q=0.8";
+
 /// What fetchers keep for one scan.
 pub(crate) struct Session {
     pub(crate) secrets: Arc<Secrets>,

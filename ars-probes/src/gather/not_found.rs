@@ -12,6 +12,7 @@ use super::reply::{Pretence, Reply};
 use crate::client::{Answer, Ask, End};
 use crate::evidence::Found;
 use crate::evidence::files::Canary;
+use crate::fetcher::tap::AS_AGENTS_ASK;
 use crate::parse::html::is_html;
 use crate::parse::likeness::{is_same_answer, opens_alike};
 use crate::parse::{not_found, sign_in};
@@ -19,7 +20,6 @@ use crate::site::{page_path, with_path};
 use crate::{lock, offload};
 
 const TIMEOUT_MS: u64 = 3_500;
-const AS_AGENTS_ASK: &str = "text/html, text/markdown;q=0.9, */*;q=0.8";
 const CONTROLLED: [&str; 13] = [
     "ai-catalog.json",
     "ap2",

@@ -27,8 +27,12 @@ pub(super) fn parity(seen: &Evidence) -> Judgement {
     let (markdown, page) = (seen.markdown().best().or_na()?, homepage(seen)?);
     Ok(match (markdown.signs.has_fence, page.summary.has_code_block) {
         (true, _) => markdown.source.pass("has fenced code"),
-        (false, true) => markdown.source.warn("has no fenced code, though the HTML page has a code block"),
-        (false, false) => markdown.source.pass("has no fenced code, and the HTML page has no code block"),
+        (false, true) => {
+            markdown.source.warn("has no fenced code, though the HTML page has a code block")
+        }
+        (false, false) => {
+            markdown.source.pass("has no fenced code, and the HTML page has no code block")
+        }
     })
 }
 

@@ -10,7 +10,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Version};
 
 use super::format::{Entry, FORMAT_VERSION, Har, from_millis};
 use super::{HarError, SAMPLE, variant_of};
-use crate::fetcher::tap::{Decoded, End, Fate, Tap};
+use crate::fetcher::tap::{AS_AGENTS_ASK, Decoded, End, Fate, Tap};
 use crate::fetcher::{
     Connection, Failure, FetchError, Fetcher, Fetching, Medium, Reach, Request, Response, Timing,
 };
@@ -212,12 +212,8 @@ impl Key {
         let [name, uri, cursor] = params.fields(["name", "uri", "cursor"]);
         let call =
             [call, name.or(uri), cursor].map(|field| steady(&field.scalar().unwrap_or_default()));
-        // Releases differ in what they accept from a made-up path.
-        let accept = if made_up_name(url).is_some() && accept != "application/json" {
-            "*/*"
-        } else {
-            accept
-        };
+        // Releases differ in what they accept from a made-up path, and from where it redirects to.
+        let accept = if accept == AS_AGENTS_ASK { "*/*" } else { accept };
         Self {
             method: method.to_ascii_uppercase(),
             url: steady(url),

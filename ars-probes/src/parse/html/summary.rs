@@ -34,8 +34,8 @@ pub(crate) struct Summary {
     pub(crate) has_canonical: bool,
     pub(crate) declares_utf8: bool,
     pub(crate) has_code: bool,
-/// Whether some of that is a block, and not words inside a sentence.
-pub(crate) has_code_block: bool,
+    /// Whether some of that is a block, and not words inside a sentence.
+    pub(crate) has_code_block: bool,
     pub(crate) has_main: bool,
     last_heading: Option<u8>,
     space_pending: bool,
@@ -109,7 +109,7 @@ impl Summary {
             }
             local_name!("script") => self.has_json_ld |= is_json_ld(tag),
             local_name!("pre") => (self.has_code, self.has_code_block) = (true, true),
-local_name!("code") => self.has_code = true,
+            local_name!("code") => self.has_code = true,
             local_name!("main") | local_name!("article") => self.has_main = true,
             _ => {}
         }

@@ -105,6 +105,31 @@ async fn a_recording_of_format_1_replays_however_an_editor_saved_it() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_recording_of_format_2_keeps_what_was_trouble() {
+    let path = SAMPLE.replace("format-1", "format-2");
+    if !Path::new(&path).exists() {
+        record(eventful_site(), Settings::default(), Path::new(&path)).await;
+    }
+    let seen = replay(path, Settings::default()).await;
+    seen.gives(CheckId::LLMS_TXT_EXISTS, Skip, "timed out").gives(
+        CheckId::MCP_TOOLS_LISTING,
+        Pass,
+        "2 tools",
+    );
+    assert!(seen.finding(CheckId::LLMS_TXT_EXISTS).trouble.is_some());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_recording_whose_search_for_mcp_ended_sooner_still_decides_it() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("site.har");
+    record(crate::bare_site(), Settings::default(), &path).await;
+    let har = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, har.replace("/sse\"", "/elsewhere\"")).unwrap();
+    replay(&path, Settings::default()).await.gives(CheckId::MCP_SERVER_MANIFEST, Warn, "");
+}
+
 #[test]
 fn a_file_that_cannot_be_replayed_is_named_with_the_cause() {
     let folder = TempDir::new().unwrap();

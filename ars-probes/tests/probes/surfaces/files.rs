@@ -135,15 +135,22 @@ async fn well_known_files_need_their_required_field() {
 #[tokio::test(start_paused = true)]
 async fn only_a_code_block_needs_a_fence_in_the_twin() {
     for (code, verdict) in [("<code>--quiet</code>", Pass), ("<pre>acme send</pre>", Warn)] {
-        let site = Web::default().with("/", html(code)).with("/index.md", text("# Acme\n\n`--quiet`"));
+        let site =
+            Web::default().with("/", html(code)).with("/index.md", text("# Acme\n\n`--quiet`"));
         scan(&site, Probe::Markdown).await.gives(CheckId::MARKDOWN_HTML_PARITY, verdict, "");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn markdown_that_llms_txt_links_to_is_a_twin_only_beside_its_page() {
-    let site = bare_site().with("/llms.txt", text("[Start](/start.md)")).with("/start.md", text("# Start"));
+    let site = bare_site()
+        .with("/llms.txt", text("[Start](/start.md)"))
+        .with("/start.md", text("# Start"));
     let check = CheckId::MARKDOWN_URL_FALLBACK;
     scan(&site, Probe::Markdown).await.gives(check, Na, "no page's twin");
-    scan(&site.with("/start.html", html("<h1>Start</h1>")), Probe::Markdown).await.gives(check, Pass, "/start.md");
+    scan(&site.with("/start.html", html("<h1>Start</h1>")), Probe::Markdown).await.gives(
+        check,
+        Pass,
+        "/start.md",
+    );
 }
