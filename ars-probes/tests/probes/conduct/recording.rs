@@ -108,9 +108,6 @@ async fn a_recording_of_format_1_replays_however_an_editor_saved_it() {
 #[tokio::test(start_paused = true)]
 async fn a_recording_of_format_2_keeps_what_was_trouble() {
     let path = SAMPLE.replace("format-1", "format-2");
-    if !Path::new(&path).exists() {
-        record(eventful_site(), Settings::default(), Path::new(&path)).await;
-    }
     let seen = replay(path, Settings::default()).await;
     seen.gives(CheckId::LLMS_TXT_EXISTS, Skip, "timed out").gives(
         CheckId::MCP_TOOLS_LISTING,
