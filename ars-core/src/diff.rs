@@ -216,8 +216,9 @@ impl Diff {
     fn record_page(&mut self, shift: Shift, old: Option<&PageFinding>, new: Option<&PageFinding>) {
         let list = match shift {
             Shift::Regressed => &mut self.page_regressions,
-            Shift::Improved => &mut self.page_improvements,
-            Shift::Unmeasured | Shift::Other => return,
+            // What is left of a defect of the whole site is no improvement of its own.
+            Shift::Improved if old.is_some() => &mut self.page_improvements,
+            Shift::Improved | Shift::Unmeasured | Shift::Other => return,
         };
         let [from, to] = [old, new].map(|it| it.map(|finding| finding.severity));
         list.extend(new.or(old).map(|finding| PageChange { from, to, finding: finding.clone() }));

@@ -55,6 +55,8 @@ pub struct Change<'a> {
 pub fn compare<'a>(old: &'a Sheet<'a>, new: &'a Sheet<'a>) -> Vec<Change<'a>> {
     let sides = [Side::of(old), Side::of(new)];
     let dropped = old.items.iter().filter(|item| !sides[1].places.contains_key(&item.identity()));
+    // A page's defect that has spread to the whole site is neither gone nor a second change.
+    let dropped = dropped.filter(|item| !sides[1].site_wide.contains_key(item.id));
     let changes = new.items.iter().chain(dropped).filter_map(|item| {
         let [(old, from), (new, to)] = [sides[0].find(item)?, sides[1].find(item)?];
         let capped = [sides[0].is_capped(old), sides[1].is_capped(new)];

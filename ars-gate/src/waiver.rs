@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use percent_encoding::percent_decode_str;
 use toml::{Table, Value};
 
-use crate::sheet::{Item, Kind, Sheet};
+use crate::sheet::{Item, Kind, Level, Sheet};
 use crate::text::suggestion;
 
 /// The `[waivers]` table of an `ars.toml`.
@@ -120,9 +120,12 @@ impl Waiver {
         Ok(Self { id: id.to_owned(), reason: reason.to_owned(), pattern, until, about })
     }
 
+    fn names(&self, item: &Item) -> bool {
+        self.id == item.id || self.id == item.audit
+    }
+
     pub(crate) fn covers(&self, item: &Item) -> bool {
-        let is_named = self.id == item.id || self.id == item.audit;
-        is_named
+        self.names(item)
             && self.pattern.as_deref().is_none_or(|pattern| match item.subject() {
                 Some(url) if item.kind == Kind::Page => matches_url(pattern, url),
                 Some(command) => matches(pattern, command),
@@ -140,7 +143,7 @@ impl Waiver {
         let mut items = sheet.items.iter();
         match self.about {
             About::Site | About::Tool => {
-                had_baseline && items.any(|item| self.id == item.id || self.id == item.audit)
+                had_baseline && items.any(|item| self.names(item) && item.level != Level::Unknown)
             }
             About::Page => {
                 let saw_all = sheet.read_pages && sheet.unknown_pages.is_empty();

@@ -43,14 +43,14 @@ impl<'a> Report<'a> {
 impl<'a> PagesView<'a> {
     pub(super) fn summary(&self) -> String {
         let PageReport { found, read, readable, ref findings, .. } = *self.pages;
-        let sample =
-            if found > read { format!(" sampled from {}", number(found)) } else { "".into() };
+        let rest =
+            if found > read { format!(" ({} were found)", number(found)) } else { "".into() };
         let findings = match findings.len() {
             0 => "no findings".into(),
             count => counted(count, "finding"),
         };
         format!(
-            "An agent can read {} of {}{sample}; {findings}.",
+            "An agent can read {} of {}{rest}; {findings}.",
             number(readable),
             counted(read, "page")
         )

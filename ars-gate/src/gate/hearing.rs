@@ -95,7 +95,9 @@ impl<'a> Hearing<'a> {
             let range = baseline.range.as_ref()?;
             Some(format!("answers are missing: {}", causes(Some(range))))
         });
-        if let Some(cause) = blind {
+        let unknown = baseline.unknown_pages.len();
+        let unknown = (unknown > 0).then(|| format!("{} gave no answer", counted(unknown, "page")));
+        if let Some(cause) = blind.or(unknown) {
             let remark = Remark::new("The baseline may hide regressions");
             self.verdict.notes.push(remark.detail(format!("in it, {cause}")));
         }

@@ -111,7 +111,9 @@ fn mending_some_pages_of_a_site_wide_defect_brings_no_new_finding() {
     };
     assert_eq!(since(&everywhere, page(Warn)), Outcome::Passed);
     assert_eq!(since(&everywhere, page(Fail)), Outcome::Failed);
-    assert_eq!(since(&page(Warn), everywhere), Outcome::Failed);
+    assert_eq!(since(&page(Warn), everywhere.clone()), Outcome::Failed);
+    let spread = card([Item { level: Fail, ..everywhere }]);
+    assert_eq!(Gate::new().baseline(card([page(Warn)])).judge(&spread).unwrap().failures.len(), 1);
 }
 
 #[test]
@@ -161,7 +163,9 @@ fn a_page_that_never_answered_decides_nothing_either_way() {
     assert_eq!(outcome(&Gate::new().fail_on(FailOn::Fail), &troubled), Outcome::Undecided);
     assert_eq!(outcome(&Gate::new().baseline(card([])), &troubled), Outcome::Undecided);
     let seen = card([finding("link-broken", START, Warn)]);
-    assert_eq!(outcome(&Gate::new().baseline(troubled), &seen), Outcome::Passed);
+    let verdict = Gate::new().baseline(troubled).judge(&seen).unwrap();
+    let note = "The baseline may hide regressions: in it, 1 page gave no answer";
+    assert_eq!((verdict.outcome, verdict.notes[0].to_string()), (Outcome::Passed, note.into()));
 }
 
 #[test]
