@@ -35,6 +35,7 @@
 //! - `report`: a scorecard as text, Markdown, HTML, SARIF, JUnit XML or a badge.
 //!   `tool-report` adds the same for the scorecard of a command-line tool.
 //! - `journal`: `batch::Run`, which scans a list into a file and resumes it.
+//! - `queue`: `batch::Queue` and `batch::Worker`, which spread a run over machines through NATS.
 //! - `board`: static leaderboards of sites. `tool-board` adds those of command-line tools.
 //! - `schemars`: JSON Schemas of what is stored.
 

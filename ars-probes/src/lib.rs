@@ -48,6 +48,7 @@ mod text;
 
 pub use ars_registry::{Archetype, CheckId, Rubric, Status};
 
+pub use self::client::SharedRates;
 pub use self::error::{ScanError, SettingsError};
 pub use self::finding::{Finding, Location};
 pub use self::header::Header;

@@ -10,7 +10,7 @@ use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use tracing::Instrument;
 
-use crate::client::{Client, Manners};
+use crate::client::{Client, Manners, SharedRates};
 use crate::evidence::Need;
 use crate::fetcher::Fetcher;
 use crate::fetcher::folder::{Folder, FolderFetcher};
@@ -72,6 +72,22 @@ impl Prober {
             settings: Arc::new(Checked::new(settings)?),
             manners,
         })
+    }
+
+    /// A prober with other settings, which shares this one's fetcher and its limits for each host.
+    ///
+    /// # Errors
+    ///
+    /// If a setting cannot be used.
+    pub fn with(&self, settings: Settings) -> Result<Self, SettingsError> {
+        Ok(Self { settings: Arc::new(Checked::new(settings)?), ..self.clone() })
+    }
+
+    /// A prober like this one, which keeps to outside services' rates together with other processes.
+    #[must_use]
+    pub fn sharing_rates(&self, rates: impl SharedRates + 'static) -> Self {
+        let manners = Manners::new(self.settings.requests_per_host).sharing(Box::new(rates));
+        Self { manners: Arc::new(manners), ..self.clone() }
     }
 
     /// Runs `probes` against a site. It needs a tokio runtime, and dropping it stops all its work.

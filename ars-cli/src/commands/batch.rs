@@ -4,15 +4,18 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use ars_core::Scanner;
 use ars_core::batch::{Event, List, Run, RunError, Shard, Summary};
-use clap::ValueHint;
+use clap::{Arg, ValueHint};
 
 use crate::config;
 use crate::console::{Console, Format};
 use crate::failure::{Exit, Failure};
-use crate::scanning::{self, Options};
+use crate::scanning::{self, Options, QueueFlags};
 use crate::style::BOLD;
+
+/// How sites are reached. With a queue these would have no effect, which must not go unnoticed.
+const WORKERS_OWN: [&str; 6] =
+    ["allow_private", "cacert", "header", "proxy", "replay", "service_url"];
 
 /// Scan a list of sites, and write a line of JSON for each
 ///
@@ -20,10 +23,11 @@ use crate::style::BOLD;
 /// gets a line with the error, and stops nothing. Sites that did not answer in full are tried once
 /// more at the end. If the run is stopped or fails, the same command goes on from where it was.
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_args = leave_to_the_workers, after_help = "\
 Examples:
   ars batch sites.txt --out scans.jsonl
-  ars batch ranking.csv --out part-2.jsonl --shard 2/8 --no-outside-services --json")]
+  ars batch ranking.csv --out part-2.jsonl --shard 2/8 --no-outside-services --json
+  ars batch ranking.csv --out scans.jsonl --queue nats://10.0.0.2")]
 pub(crate) struct Args {
     /// A text or CSV file of sites, or - for stdin
     #[arg(value_name = "LIST", value_hint = ValueHint::FilePath)]
@@ -41,7 +45,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "I/N", env = "ARS_SHARD")]
     shard: Option<Shard>,
 
-    /// The most sites to scan at once; fewer are taken while the processor is busy [default: 64]
+    /// The most sites to scan at once; fewer are taken while the processor is busy [default: 64, or
+    /// 4096 over all workers of a queue]
     #[arg(long, value_name = "N", env = "ARS_CONCURRENCY")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
     concurrency: Option<u16>,
@@ -50,12 +55,20 @@ pub(crate) struct Args {
     options: Options,
 
     #[command(flatten)]
+    queue: QueueFlags,
+
+    #[command(flatten)]
     config: config::Choice,
+}
+
+fn leave_to_the_workers(flag: Arg) -> Arg {
+    let is_theirs = WORKERS_OWN.contains(&flag.get_id().as_str());
+    if is_theirs { flag.conflicts_with("queue") } else { flag }
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let format = console.format_among(&[Format::Text, Format::Json])?;
-    let scanner = args.scanner()?;
+    let scanner = args.options.scanner_of_many()?;
     let list = args.list(console)?;
     let bar = console.progress("{wide_bar} {pos}/{len} sites, {msg} failed, {eta} left");
     let show = |event: Event<'_>| match event {
@@ -71,8 +84,13 @@ pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         _ => {}
     };
     let run = Run::new(&scanner, &list).shard(args.shard).on_event(show);
-    let ended =
-        scanning::block_on(run.concurrency(args.concurrency.map(usize::from)).write(&args.out))?;
+    let run = run.concurrency(args.concurrency.map(usize::from));
+    let ended = scanning::block_on(async {
+        Ok::<_, Failure>(match args.queue.connect().await? {
+            Some(queue) => run.write_through(&queue, &args.out).await,
+            None => run.write(&args.out).await,
+        })
+    })??;
     drop(bar);
 
     let print = |summary: &Summary| {
@@ -94,18 +112,6 @@ pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn scanner(&self) -> Result<Scanner, Failure> {
-        if self.options.headers.follow_the_target() {
-            return Err(Failure::usage(
-                "--header would go to every site of the list; name its site with --header-origin",
-            ));
-        }
-        if self.options.transport.records() {
-            return Err(Failure::usage("a batch cannot be recorded; use `ars scan URL --record`"));
-        }
-        Ok(self.options.builder()?.0.build()?)
-    }
-
     fn list(&self, console: &Console) -> Result<List, Failure> {
         let (path, column) = (&self.list, self.column.as_deref());
         let warn = |line, problem: &str| {

@@ -11,6 +11,7 @@ mod read;
 mod report;
 mod scan;
 mod schema;
+mod worker;
 
 use ars_gate::Waivers;
 
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Fix(fix::Args),
     Read(Box<read::Args>),
     Batch(Box<batch::Args>),
+    Worker(Box<worker::Args>),
     Audit(audit::Args),
     Report(report::Args),
     Diff(diff::Args),
@@ -39,6 +41,7 @@ impl Command {
             Self::Fix(args) => fix::run(&args, console),
             Self::Read(args) => read::run(&args, console),
             Self::Batch(args) => batch::run(&args, console),
+            Self::Worker(args) => worker::run(&args, console),
             Self::Audit(args) => audit::run(&args, console, waivers),
             Self::Report(args) => report::run(&args, console),
             Self::Diff(args) => diff::run(&args, console),

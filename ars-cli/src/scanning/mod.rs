@@ -1,11 +1,13 @@
-//! What `ars scan` and `ars batch` share: their flags, and the runtime that they scan on.
+//! What `ars scan`, `ars batch` and `ars worker` share: their flags, and the runtime that they scan on.
 
 mod headers;
 mod options;
+mod queue;
 mod transport;
 
 pub(crate) use headers::Headers;
 pub(crate) use options::Options;
+pub(crate) use queue::QueueFlags;
 pub(crate) use transport::Transport;
 
 use ars_core::ScanError;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ars_core::search::SearXng;
-use ars_core::{Archetype, OptIn, Rubric, ScannerBuilder, Service};
+use ars_core::{Archetype, OptIn, Rubric, Scanner, ScannerBuilder, Service};
 use clap::builder::BoolishValueParser;
 use clap::{ValueEnum, ValueHint};
 
@@ -164,6 +164,19 @@ trait SetIfGiven: Sized {
 impl SetIfGiven for ScannerBuilder {}
 
 impl Options {
+    /// For a batch or a worker, whose scanner meets many sites.
+    pub(crate) fn scanner_of_many(&self) -> Result<Scanner, Failure> {
+        if self.headers.follow_the_target() {
+            return Err(Failure::usage(
+                "--header would go to every site of the list; name its site with --header-origin",
+            ));
+        }
+        if self.transport.records() {
+            return Err(Failure::usage("a batch cannot be recorded; use `ars scan URL --record`"));
+        }
+        Ok(self.builder()?.0.build()?)
+    }
+
     pub(crate) fn builder(&self) -> Result<(ScannerBuilder, Recording<'_>), Failure> {
         let Self { scoring, access, headers, transport, limits, extended } = self;
         let suffix_list = scoring.suffix_list.as_ref().map(|path| input::read(path, 16));

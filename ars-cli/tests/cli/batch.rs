@@ -186,6 +186,21 @@ fn a_list_without_a_site_is_an_error_and_makes_no_file() {
 }
 
 #[test]
+fn a_flag_of_the_other_side_of_a_queue_is_refused() {
+    let sandbox = Sandbox::new();
+    for command in [
+        "batch list --out out.jsonl --allow-private",
+        "batch list --out out.jsonl --proxy http://127.0.0.1:1",
+        "worker --rubric extended",
+        "worker --no-outside-services",
+    ] {
+        let run = sandbox.ars(&format!("{command} --queue nats://127.0.0.1:1"));
+        assert!(run.code == 2 && run.stderr.contains("cannot be used with"), "{run:?}");
+    }
+    assert_eq!(sandbox.ars("worker").code, 2);
+}
+
+#[test]
 fn a_run_in_which_nothing_answers_says_so_and_exits_3() {
     let job = Job::new(&sites(10).join("\n").replace("http:", "https:"));
     let run = job.run("--out out.jsonl --json");

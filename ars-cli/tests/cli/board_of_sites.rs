@@ -142,6 +142,31 @@ fn another_rubric_can_be_the_ranked_one() {
 }
 
 #[test]
+fn a_capped_score_says_so() {
+    for (rubric, version) in [("3.3", "ars-3.3.1"), ("3.4", "ars-3.4.0")] {
+        let card = |target, score, uncapped: u8| {
+            line(
+                1,
+                with(with(scan(target, score), "scoreVersion", version), "uncappedScore", uncapped),
+            )
+        };
+        let sandbox = Sandbox::new();
+        let lines = [card("https://a.example/", 47, 88), card("https://b.example/", 60, 60)];
+        sandbox.write("scans/all.jsonl", lines.concat());
+        assert_eq!(sandbox.ars(&format!("board scans --out site --rubric {rubric}")).code, 0);
+        let expected = [
+            "1|https://b.example/|60|2026-01-01|",
+            "2|https://a.example/|47|2026-01-01|capped, from 88",
+        ];
+        assert_eq!(ranking(&sandbox), expected);
+        for page in ["site/index.html", "site/score/a.example.html"] {
+            assert!(sandbox.read(page).contains("capped, from 88"), "{page}");
+        }
+        assert!(sandbox.read("site/findings.html").contains("this cap holds down: 1."));
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_named_and_the_rest_is_ranked() {
     let sandbox = Sandbox::new();
     let good = line(1, scan("https://a.example/", 50));

@@ -89,6 +89,17 @@ impl Scanner {
         Batch::new(self.clone(), targets.into_iter(), concurrency.max(1))
     }
 
+    /// A scanner with other settings, which shares this one's fetcher and limits.
+    #[cfg(feature = "queue")]
+    pub(crate) fn with(
+        &self,
+        settings: ars_probes::Settings,
+    ) -> Result<Self, crate::SettingsError> {
+        let mut recipe = ScannerBuilder::clone(&self.recipe);
+        recipe.settings = settings.clone();
+        Ok(Self { prober: self.prober.with(settings)?, recipe: Arc::new(recipe) })
+    }
+
     /// How long the slowest outside service makes a batch wait for each site.
     pub fn service_time(&self) -> Duration {
         self.recipe.settings.service_time()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use tokio::sync::Semaphore;
 
 use super::budget::Budget;
-use super::services::Services;
+use super::services::{Services, SharedRates};
 use super::throttle::Throttle;
 use crate::lock;
 
@@ -40,6 +40,11 @@ impl Manners {
             services: Services::default(),
             budget: Budget::default(),
         }
+    }
+
+    pub(crate) fn sharing(mut self, rates: Box<dyn SharedRates>) -> Self {
+        self.services.shared = Some(rates);
+        self
     }
 
     /// What an outside service has asked for `is_remembered` for later scans too.

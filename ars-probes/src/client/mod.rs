@@ -35,6 +35,7 @@ pub(crate) use self::decompress::codings;
 use self::hop::Hop;
 pub(crate) use self::manners::Manners;
 use self::peer::Peer;
+pub use self::services::SharedRates;
 use self::sharing::InFlight;
 pub(crate) use crate::fetcher::LARGEST_CAP;
 pub(crate) use crate::fetcher::tap::End;

@@ -1,6 +1,7 @@
 //! Keeps to each outside service's rate, and asks it the same thing once.
 
 use std::collections::{HashMap, VecDeque};
+use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -21,8 +22,19 @@ const KEPT_BYTES: usize = 16_000_000;
 /// What a kept answer costs beside its body.
 const OVERHEAD_BYTES: usize = 2_000;
 
+/// Turns at the outside services, for scans that run in several processes.
+pub trait SharedRates: Send + Sync {
+    /// Ends when one request may go to `host`. No other, from any process, goes for `spacing` after.
+    fn wait_for_turn<'a>(
+        &'a self,
+        host: &'a str,
+        spacing: Duration,
+    ) -> Pin<Box<dyn Future<Output = ()> + Send + 'a>>;
+}
+
 #[derive(Default)]
 pub(super) struct Services {
+    pub(super) shared: Option<Box<dyn SharedRates>>,
     rates: Mutex<HashMap<String, Arc<tokio::sync::Mutex<Rate>>>>,
     kept: Mutex<Kept>,
 }
@@ -51,6 +63,10 @@ impl Services {
         let rate = Arc::clone(lock(&self.rates).entry(host.to_owned()).or_default());
         let mut rate = rate.lock().await;
         let (interval, per_minute) = (settings.service_interval, settings.requests_a_minute(host));
+        if let Some(shared) = &self.shared {
+            let counted = per_minute.map_or(Duration::ZERO, |most| MINUTE / most as u32);
+            return shared.wait_for_turn(host, interval.max(counted)).await;
+        }
         let spaced = rate.due.and_then(|due| due.checked_sub(interval * (BURST - 1)));
         let is_full = per_minute.is_some_and(|most| rate.sent.len() >= most);
         let counted = rate.sent.front().filter(|_| is_full).map(|oldest| *oldest + MINUTE);

@@ -5,6 +5,9 @@ mod journal;
 mod ledger;
 mod list;
 mod local;
+mod outage;
+#[cfg(feature = "queue")]
+mod queue;
 mod scoring;
 mod summary;
 
@@ -17,6 +20,8 @@ use self::ledger::Ledger;
 use self::list::Place;
 pub use self::list::{List, ListError, Shard};
 use self::local::{Here, Scans};
+#[cfg(feature = "queue")]
+pub use self::queue::{Queue, QueueError, QueueOptions, Worker};
 pub use self::summary::Summary;
 use super::Outcome;
 use crate::Scanner;
@@ -123,6 +128,28 @@ impl<'a> Run<'a> {
         let scans = Scans::new(self.concurrency, self.scanner);
         let here = Here { scans, scanner: self.scanner };
         self.work_off(ledger, here).await
+    }
+
+    /// As [`write`](Self::write), but the scans are made by the [`Worker`]s of `queue`.
+    ///
+    /// They score as this run's scanner would, and reach the sites as their own do. The run waits
+    /// while there is no worker. Its concurrency is the most sites that are queued or under way, and
+    /// 4,096 by default.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write). A server that is gone for ten minutes fails the run.
+    #[cfg(feature = "queue")]
+    pub async fn write_through(
+        self,
+        queue: &Queue,
+        out: impl AsRef<Path>,
+    ) -> Result<Summary, RunError> {
+        let ledger = self.open(out.as_ref())?;
+        match queue::Dispatch::new(queue, &self).await {
+            Ok(dispatch) => self.work_off(ledger, dispatch).await,
+            Err(error) => ledger.close(Some(error.to_string())),
+        }
     }
 
     fn open(&self, out: &Path) -> Result<Ledger<'a>, RunError> {

@@ -42,7 +42,7 @@ pub(super) fn of(settings: &Settings) -> Scoring {
 }
 
 /// Stands for a text that is long, or that may be a secret.
-fn digest(text: &str) -> String {
+pub(super) fn digest(text: &str) -> String {
     format!("#{:08x}", crc32fast::hash(text.as_bytes()))
 }
 

@@ -112,7 +112,7 @@ fn mask_query(card: &mut Scorecard) {
     let mask = |text: &mut String| *text = text.replace(&query, masked);
     for result in &mut card.results {
         mask(&mut result.message);
-        if let Some(evidence) = &mut result.evidence {
+        for evidence in result.evidence.iter_mut().chain(&mut result.more_evidence) {
             evidence.detail.iter_mut().chain([&mut evidence.url]).for_each(mask);
         }
     }

@@ -11,6 +11,8 @@ const BIN: usize = 5;
 pub(super) struct Findings {
     /// One for each ranked site, the best first. There is at least one.
     scores: Vec<u8>,
+    /// How many of them the rubric's cap holds down.
+    pub(super) capped: usize,
     rates: Vec<Rate>,
 }
 
@@ -47,7 +49,8 @@ impl Findings {
         }
         rates.sort_by_key(|rate| Reverse((rate.pass, rate.warn, rate.fail)));
         let scores: Vec<_> = ranked.iter().map(|site| site.shown().score).collect();
-        (!scores.is_empty()).then_some(Self { scores, rates })
+        let capped = ranked.iter().filter(|site| site.shown().uncapped.is_some()).count();
+        (!scores.is_empty()).then_some(Self { scores, capped, rates })
     }
 
     pub(super) fn sites(&self) -> usize {

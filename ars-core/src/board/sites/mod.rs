@@ -155,7 +155,7 @@ fn row(site: &Site) -> [String; COLUMNS.len()] {
         scan.registered.to_string(),
         scan.score_version.to_string(),
         format!("{:.0}", scan.time),
-        scan.bar.or(scan.caveat).unwrap_or_default().to_owned(),
+        scan.bar.map_or_else(|| scan.notes().join("; "), str::to_owned),
         if site.has_page { site.page() } else { String::new() },
     ]
 }

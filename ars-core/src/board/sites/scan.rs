@@ -17,6 +17,8 @@ pub(super) struct Scan {
     pub(super) score: u8,
     /// The lowest and the highest score of an incomplete scorecard.
     pub(super) range: Option<(u8, u8)>,
+    /// What it would score without the rubric's cap, if that holds it down.
+    pub(super) uncapped: Option<u8>,
     pub(super) grade: Grade,
     pub(super) archetype: Archetype,
     pub(super) score_version: Rc<str>,
@@ -72,6 +74,7 @@ impl Scan {
             time: time.try_into().unwrap_or_default(),
             score: card.score,
             range: card.incomplete.as_ref().map(|it| (it.lowest, it.highest)),
+            uncapped: card.uncapped_score.filter(|&uncapped| uncapped > card.score),
             grade: card.grade,
             archetype: card.archetype,
             score_version: texts.share(&card.score_version),
@@ -93,6 +96,12 @@ impl Scan {
             Some((lowest, highest)) if lowest < highest => format!("{lowest}–{highest}"),
             _ => self.score.to_string(),
         }
+    }
+
+    /// What a reader should know of the score.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let capped = self.uncapped.map(|uncapped| format!("capped, from {uncapped}"));
+        capped.into_iter().chain(self.caveat.map(str::to_owned)).collect()
     }
 
     pub(super) fn date(&self) -> String {

@@ -23,19 +23,15 @@ const STALL: Duration = Duration::from_millis(250);
 pub(super) struct Level {
     pub(super) now: usize,
     ceiling: usize,
+    /// The most that outside services can keep busy.
+    paced: usize,
     last_stall: Option<Instant>,
 }
 
 impl Level {
     /// Also gives a notice if the limit of open files allows less than the caller asked for.
-    pub(super) fn new(
-        asked: Option<usize>,
-        descriptors_per_scan: usize,
-        service_time: Duration,
-    ) -> (Self, Option<String>) {
-        let paced = LONGEST_LINE.as_millis().checked_div(service_time.as_millis());
-        let paced = paced.map_or(usize::MAX, |it| (it as usize).max(FLOOR));
-        let wanted = asked.unwrap_or(DEFAULT_CEILING).clamp(1, paced);
+    pub(super) fn new(asked: Option<usize>, descriptors_per_scan: usize) -> (Self, Option<String>) {
+        let wanted = asked.unwrap_or(DEFAULT_CEILING).max(1);
         let needed = (wanted as u64).saturating_mul(descriptors_per_scan as u64);
         let needed = needed.saturating_add(OTHER_DESCRIPTORS);
         let files = rlimit::increase_nofile_limit(needed).unwrap_or(needed);
@@ -43,7 +39,13 @@ impl Level {
         let ceiling = (fitting as usize).clamp(1, wanted);
         let notice = (asked.is_some() && ceiling < wanted)
             .then(|| format!("the limit of {files} open files lowers --concurrency to {ceiling}"));
-        (Self { now: FLOOR.min(ceiling), ceiling, last_stall: None }, notice)
+        (Self { now: FLOOR.min(ceiling), ceiling, paced: usize::MAX, last_stall: None }, notice)
+    }
+
+    /// Takes note of how long outside services make each new scan wait.
+    pub(super) fn keep_pace(&mut self, service_time: Duration) {
+        let paced = LONGEST_LINE.as_millis().checked_div(service_time.as_millis());
+        self.paced = paced.map_or(usize::MAX, |it| it as usize);
     }
 
     pub(super) fn adjust(&mut self, lag: Duration, running: usize) {
@@ -67,7 +69,7 @@ impl Level {
     }
 
     fn set(&mut self, level: usize) {
-        self.now = level.max(FLOOR).min(self.ceiling);
+        self.now = level.min(self.paced).max(FLOOR).min(self.ceiling);
     }
 }
 
@@ -86,7 +88,7 @@ mod tests {
 
     #[test]
     fn it_rises_to_the_ceiling_and_falls_with_a_busy_processor() {
-        let mut level = Level::new(Some(32), 1, Duration::ZERO).0;
+        let mut level = Level::new(Some(32), 1).0;
         let mut settle = |lag| {
             (0..30).for_each(|_| level.adjust(lag, level.now));
             level.now
@@ -96,6 +98,9 @@ mod tests {
 
     #[test]
     fn a_slow_service_keeps_the_line_short() {
-        assert_eq!(Level::new(Some(32), 1, Duration::from_secs(6)).0.ceiling, 10);
+        let mut level = Level::new(Some(32), 1).0;
+        level.keep_pace(Duration::from_secs(6));
+        (0..30).for_each(|_| level.adjust(Duration::ZERO, level.now));
+        assert_eq!(level.now, 10);
     }
 }

@@ -4,7 +4,6 @@
 //! once another site has answered after it, if need be a witness: a site that answered before.
 
 mod level;
-mod outage;
 
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
@@ -13,8 +12,8 @@ use tokio::task::{Id, JoinSet};
 use tokio::time::Instant;
 
 use self::level::Level;
-use self::outage::Outage;
 use super::list::Place;
+use super::outage::Outage;
 use super::{Scanning, Step};
 use crate::batch::Outcome;
 use crate::{CheckId, Probe, ScanError, Scanner, Scorecard};
@@ -53,8 +52,7 @@ struct Job<Tag> {
 
 impl<Tag> Scans<Tag> {
     pub(super) fn new(concurrency: Option<usize>, scanner: &Scanner) -> Self {
-        let (level, notice) =
-            Level::new(concurrency, scanner.descriptors_per_scan(), scanner.service_time());
+        let (level, notice) = Level::new(concurrency, scanner.descriptors_per_scan());
         Self {
             level,
             tasks: JoinSet::new(),
@@ -76,6 +74,7 @@ impl<Tag> Scans<Tag> {
     }
 
     pub(super) fn start(&mut self, tag: Tag, scanner: Scanner, url: String) {
+        self.level.keep_pace(scanner.service_time());
         self.spawn(Job { tag, scanner, url, started: Instant::now(), times_spoilt: 0 });
     }
 

@@ -1,10 +1,10 @@
-//! A time in which our own side cannot reach the network.
+//! A time in which our own side cannot reach the network, or its queue.
 
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::super::roughly;
+use super::roughly;
 
 const PATIENCE: Duration = Duration::from_secs(10 * 60);
 /// A network that never worked is more likely set up wrongly than down for a while.
@@ -30,12 +30,18 @@ impl Outage {
         format!("{}; waiting up to {} for that to pass", self.cause, roughly(self.patience))
     }
 
-    /// Whether it is time to try the network. The error says that it has been down for too long.
-    pub(super) fn is_try_due(&mut self) -> Result<bool, String> {
-        let (now, lasted) = (Instant::now(), self.since.elapsed());
-        if lasted >= self.patience {
-            return Err(format!("{}, for {}", self.cause, roughly(self.patience)));
+    /// The error says that it has lasted too long.
+    pub(super) fn require_patience(&self) -> Result<(), String> {
+        if self.since.elapsed() < self.patience {
+            return Ok(());
         }
+        Err(format!("{}, for {}", self.cause, roughly(self.patience)))
+    }
+
+    /// Whether it is time to try the network.
+    pub(super) fn is_try_due(&mut self) -> Result<bool, String> {
+        self.require_patience()?;
+        let (now, lasted) = (Instant::now(), self.since.elapsed());
         let is_due = now >= self.next_try;
         if is_due {
             self.next_try = now + (lasted / 2).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
