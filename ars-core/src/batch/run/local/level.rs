@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use tokio::runtime::Handle;
 use tokio::time::Instant;
 
 const DEFAULT_CEILING: usize = 64;
@@ -12,10 +13,12 @@ const OTHER_DESCRIPTORS: u64 = 24;
 /// Scans that only wait for an outside service hold sockets for nothing, so a longer line is cut.
 const LONGEST_LINE: Duration = Duration::from_secs(60);
 
-/// How often the runtime's lag is measured.
+/// How often the runtime's load is measured.
 const BEAT: Duration = Duration::from_millis(100);
 /// A task that is this late shows that the processor has all the work it can do.
 const BUSY: Duration = Duration::from_millis(50);
+/// So does this load. More scans at once would only push each other out of the processor's cache.
+const FULL_LOAD: f64 = 0.93;
 /// A lag that can make a site look slow.
 const STALL: Duration = Duration::from_millis(250);
 
@@ -48,14 +51,15 @@ impl Level {
         self.paced = paced.map_or(usize::MAX, |it| it as usize);
     }
 
-    pub(super) fn adjust(&mut self, lag: Duration, running: usize) {
+    pub(super) fn adjust(&mut self, Beat { lag, load }: Beat, running: usize) {
         if lag >= STALL {
             self.last_stall = Some(Instant::now());
         }
+        let is_busy = lag >= BUSY || load >= FULL_LOAD;
         // Until the scans above the level have ended, the last cut has not had its effect.
-        if lag >= BUSY && running <= self.now {
+        if is_busy && running <= self.now {
             self.set(self.now * 3 / 4);
-        } else if lag < BUSY && running >= self.now {
+        } else if !is_busy && running >= self.now {
             self.set(self.now + self.now.div_ceil(8));
         }
     }
@@ -73,12 +77,27 @@ impl Level {
     }
 }
 
-/// Sleeps for a beat as a task among the scans, and gives how late it was woken.
-pub(super) fn lag() -> impl Future<Output = Duration> {
-    let due = Instant::now() + BEAT;
+/// How the runtime fared for one beat.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Beat {
+    /// How late a task among the scans was woken.
+    lag: Duration,
+    /// The share of the time for which the runtime's threads had work.
+    load: f64,
+}
+
+pub(super) fn beat() -> impl Future<Output = Beat> {
+    let metrics = Handle::current().metrics();
+    let worked = move || {
+        let each = (0..metrics.num_workers()).map(|it| metrics.worker_total_busy_duration(it));
+        each.sum::<Duration>() / metrics.num_workers() as u32
+    };
+    let (began, worked_before) = (Instant::now(), worked());
     async move {
-        tokio::time::sleep_until(due).await;
-        due.elapsed()
+        tokio::time::sleep_until(began + BEAT).await;
+        let lasted = began.elapsed();
+        let load = (worked() - worked_before).div_duration_f64(lasted);
+        Beat { lag: lasted.saturating_sub(BEAT), load }
     }
 }
 
@@ -89,18 +108,19 @@ mod tests {
     #[test]
     fn it_rises_to_the_ceiling_and_falls_with_a_busy_processor() {
         let mut level = Level::new(Some(32), 1).0;
-        let mut settle = |lag| {
-            (0..30).for_each(|_| level.adjust(lag, level.now));
+        let mut settle = |lag, load| {
+            (0..30).for_each(|_| level.adjust(Beat { lag, load }, level.now));
             level.now
         };
-        assert_eq!([settle(Duration::ZERO), settle(BUSY), settle(BUSY / 2)], [32, FLOOR, 32]);
+        assert_eq!([settle(Duration::ZERO, 0.0), settle(BUSY, 0.0)], [32, FLOOR]);
+        assert_eq!([settle(BUSY / 2, 0.8), settle(Duration::ZERO, 1.0)], [32, FLOOR]);
     }
 
     #[test]
     fn a_slow_service_keeps_the_line_short() {
         let mut level = Level::new(Some(32), 1).0;
         level.keep_pace(Duration::from_secs(6));
-        (0..30).for_each(|_| level.adjust(Duration::ZERO, level.now));
+        (0..30).for_each(|_| level.adjust(Beat::default(), level.now));
         assert_eq!(level.now, 10);
     }
 }

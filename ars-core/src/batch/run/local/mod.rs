@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::task::{Id, JoinSet};
 use tokio::time::Instant;
 
-use self::level::Level;
+use self::level::{Beat, Level};
 use super::list::Place;
 use super::outage::Outage;
 use super::{Scanning, Step};
@@ -30,7 +30,7 @@ pub(super) struct Scans<Tag> {
     level: Level,
     tasks: JoinSet<Result<Scorecard, ScanError>>,
     running: HashMap<Id, Job<Tag>>,
-    beat: JoinSet<Duration>,
+    beat: JoinSet<Beat>,
     /// To be scanned again, before any new site.
     spoilt: VecDeque<Job<Tag>>,
     /// Unreachable, with the time at which each scan ended, the earliest first.
@@ -87,7 +87,7 @@ impl<Tag> Scans<Tag> {
         // The beat comes first, so that a stall is known before the results that it spoilt.
         tokio::select! {
             biased;
-            Some(Ok(lag)) = self.beat.join_next() => self.level.adjust(lag, self.running.len()),
+            Some(Ok(beat)) = self.beat.join_next() => self.level.adjust(beat, self.running.len()),
             Some(heard) = self.hearing.join_next() => match heard.ok().flatten() {
                 Some(time) => self.network_worked_at(time),
                 None => self.begin_outage("sites that answered before no longer do".to_owned()),
@@ -106,7 +106,7 @@ impl<Tag> Scans<Tag> {
 
     fn start_what_is_due(&mut self) -> Result<(), String> {
         if self.beat.is_empty() {
-            self.beat.spawn(level::lag());
+            self.beat.spawn(level::beat());
         }
         if let Some(outage) = &mut self.outage {
             if outage.is_try_due()? {

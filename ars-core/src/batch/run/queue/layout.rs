@@ -76,7 +76,14 @@ pub(super) async fn rates(jetstream: &Context) -> Result<kv::Store, Error> {
     if let Ok(store) = jetstream.get_key_value(RATES).await {
         return Ok(store);
     }
-    let config =
-        kv::Config { bucket: RATES.to_owned(), storage: StorageType::Memory, ..Default::default() };
-    Ok(jetstream.create_key_value(config).await?)
+    // A bucket is such a stream. The client's own `create_key_value` needs a server of 2.10.
+    let config = stream::Config {
+        name: format!("KV_{RATES}"),
+        subjects: vec![format!("$KV.{RATES}.>")],
+        max_messages_per_subject: 1,
+        storage: StorageType::Memory,
+        ..Default::default()
+    };
+    jetstream.create_stream(config).await?;
+    Ok(jetstream.get_key_value(RATES).await?)
 }

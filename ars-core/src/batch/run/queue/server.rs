@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use async_nats::connection::State;
-use async_nats::jetstream::context::AccountErrorKind;
+use async_nats::jetstream::context::RequestErrorKind;
+use async_nats::jetstream::response::Response;
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, jetstream};
 use percent_encoding::percent_decode_str;
+use serde::de::IgnoredAny;
 use url::Url;
 
 use super::layout;
@@ -86,12 +88,17 @@ impl Queue {
             })
         })?;
         let jetstream = jetstream::new(client.clone());
-        jetstream.query_account().await.map_err(|error| {
-            unavailable(match error.kind() {
-                AccountErrorKind::TimedOut => "does not let this user ask JetStream".into(),
-                _ => format!("has no JetStream ({error}); start it with `nats-server -js`"),
-            })
-        })?;
+        // The client's own `query_account` cannot read the answer of a server before 2.10.
+        let account = jetstream.request("INFO", &()).await.map_err(|error| error.kind());
+        match account {
+            Ok(Response::Ok(IgnoredAny)) => {}
+            Ok(Response::Err { .. }) | Err(RequestErrorKind::NoResponders) => {
+                return Err(unavailable(
+                    "has no JetStream; start it with `nats-server -js`".into(),
+                ));
+            }
+            Err(_) => return Err(unavailable("does not let this user ask JetStream".into())),
+        }
         let refusal = |error| unavailable(format!("cannot hold the jobs ({error})"));
         layout::jobs(&jetstream).await.map_err(refusal)?;
         Ok(Self { client, jetstream, address })
