@@ -90,6 +90,11 @@ impl Prober {
         Self { manners: Arc::new(manners), ..self.clone() }
     }
 
+    /// Whether large bodies are waiting for memory, so that more scans at once would not help.
+    pub fn is_short_of_memory(&self) -> bool {
+        self.manners.is_short_of_memory()
+    }
+
     /// Runs `probes` against a site. It needs a tokio runtime, and dropping it stops all its work.
     ///
     /// # Errors

@@ -6,7 +6,7 @@ use http::header::CONTENT_LENGTH;
 
 use super::answer::{Head, Received};
 use super::ask::{Ask, Until};
-use super::budget::{Budget, SMALL_BODY};
+use super::budget::{Account, SMALL_BODY};
 use super::decompress::{Coding, codings, decompress};
 use super::events::EventWatch;
 use super::hop::whole_micros;
@@ -75,7 +75,7 @@ impl Arriving {
         &mut self,
         mut body: Body,
         ask: &Ask,
-        budget: &Budget,
+        account: &Account,
         stopwatch: &Stopwatch,
     ) -> End {
         let is_plain = self.codings.is_empty();
@@ -106,7 +106,7 @@ impl Arriving {
             if share.is_none() && wire.len() + chunk.len() > SMALL_BODY {
                 // A compressed body may grow to the cap, whatever its length.
                 let most = promised.filter(|_| is_plain).unwrap_or(usize::MAX).min(wire_cap + 1);
-                *share = Some(stopwatch.stopped_for(budget.share(most)).await);
+                *share = Some(stopwatch.stopped_for(account.share(most)).await);
                 wire.reserve_exact(most.saturating_sub(wire.len()));
             }
             wire.extend_from_slice(chunk);
@@ -125,7 +125,7 @@ impl Arriving {
         self,
         ask: &Ask,
         ending: Result<End, Failure>,
-        budget: &Budget,
+        account: &Account,
     ) -> Received {
         let watch = self.watch(ask);
         let Self { mut received, codings, .. } = self;
@@ -146,7 +146,7 @@ impl Arriving {
                     .filter(|(body, _)| body.len() <= SMALL_BODY);
             }
             if small.is_none() && received.share.is_none() {
-                received.share = Some(budget.share(cap).await);
+                received.share = Some(account.share(cap).await);
             }
             (received.body, received.end) = match small {
                 Some(decoded) => decoded,
@@ -183,9 +183,9 @@ mod tests {
         ] {
             let response = Response::new(vec![b'a'; 1_000_000].into());
             let (mut arriving, body) = Arriving::begin(response, Duration::ZERO);
-            let budget = Budget::default();
-            arriving.read(body, &ask, &budget, &Stopwatch::default()).await;
-            assert_eq!(arriving.finish(&ask, ending, &budget).await.body.capacity(), kept);
+            let account = Account::default();
+            arriving.read(body, &ask, &account, &Stopwatch::default()).await;
+            assert_eq!(arriving.finish(&ask, ending, &account).await.body.capacity(), kept);
         }
     }
 

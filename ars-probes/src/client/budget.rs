@@ -1,23 +1,34 @@
 //! The memory that large bodies may take at once, over all scans of one prober.
+//!
+//! A scan holds bodies while it waits for others, so scans could wait for each other for ever. When
+//! room is short, one scan at a time may therefore overdraw, until it ends.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{Mutex, OnceCell, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use crate::offload::clock::off_the_clock;
 
 /// A body of up to this many bytes needs no share.
-pub(super) const SMALL_BODY: usize = 256_000;
-const BYTES: usize = 96_000_000;
-/// A scan may hold one body while it waits for another, and a site may send one ever so slowly.
-/// So when no room is made for this long, one body goes on without a share.
-const STANDSTILL: Duration = Duration::from_secs(2);
+pub(super) const SMALL_BODY: usize = 128_000;
+const BYTES: usize = 64_000_000;
+/// The scan that overdraws may have a slow site. After this long, the next one joins it.
+const STANDSTILL: Duration = Duration::from_secs(5);
 
 pub(super) struct Budget {
     bytes: Arc<Semaphore>,
-    queue: Mutex<()>,
+    overdraft: Arc<Semaphore>,
+    line_for_overdraft: Mutex<()>,
+}
+
+/// One scan's access to the budget.
+#[derive(Default)]
+pub(super) struct Account {
+    budget: Arc<Budget>,
+    /// Set once the scan may overdraw.
+    overdraft: OnceCell<Option<OwnedSemaphorePermit>>,
 }
 
 /// Room for one body, which is given back when it is dropped.
@@ -26,17 +37,38 @@ pub(super) struct Share(Option<OwnedSemaphorePermit>);
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { bytes: Arc::new(Semaphore::new(BYTES)), queue: Mutex::default() }
+        let [bytes, overdraft] = [BYTES, 1].map(|permits| Arc::new(Semaphore::new(permits)));
+        Self { bytes, overdraft, line_for_overdraft: Mutex::default() }
     }
 }
 
 impl Budget {
+    pub(super) fn account(self: &Arc<Self>) -> Account {
+        Account { budget: Arc::clone(self), overdraft: OnceCell::new() }
+    }
+
+    /// A body that waits takes all the room that is left, towards its share.
+    pub(super) fn is_spent(&self) -> bool {
+        self.bytes.available_permits() == 0
+    }
+
+    async fn allow_overdraft(&self) -> Option<OwnedSemaphorePermit> {
+        let _first = self.line_for_overdraft.lock().await;
+        timeout(STANDSTILL, Arc::clone(&self.overdraft).acquire_owned()).await.ok()?.ok()
+    }
+}
+
+impl Account {
     pub(super) async fn share(&self, bytes: usize) -> Share {
-        off_the_clock(async {
-            let _first = self.queue.lock().await;
-            let room = Arc::clone(&self.bytes).acquire_many_owned(bytes.min(BYTES) as u32);
-            Share(timeout(STANDSTILL, room).await.ok().and_then(Result::ok))
-        })
+        let room = Arc::clone(&self.budget.bytes).acquire_many_owned(bytes.min(BYTES) as u32);
+        // Boxed, since few requests come here and each would carry it.
+        Box::pin(off_the_clock(async {
+            tokio::select! {
+                biased;
+                room = room => Share(room.ok()),
+                _ = self.overdraft.get_or_init(|| self.budget.allow_overdraft()) => Share(None),
+            }
+        }))
         .await
     }
 }
@@ -56,13 +88,19 @@ mod tests {
     use super::*;
 
     #[tokio::test(start_paused = true)]
-    async fn bodies_wait_for_room_and_never_for_ever() {
-        let (budget, started) = (Budget::default(), Instant::now());
-        let mut all = budget.share(BYTES).await;
-        tokio::join!(budget.share(1), budget.share(1));
-        assert_eq!(started.elapsed(), 2 * STANDSTILL);
+    async fn without_room_one_scan_at_a_time_goes_on_to_its_end() {
+        let (budget, started) = (Arc::<Budget>::default(), Instant::now());
+        let [first, second, third, fourth] = [(); 4].map(|()| budget.account());
+        let mut all = first.share(BYTES).await;
+        assert!(budget.is_spent());
+        tokio::join!(first.share(1), first.share(1));
+        drop(first);
+        second.share(1).await;
+        assert_eq!(started.elapsed(), Duration::ZERO);
+
+        tokio::join!(third.share(1), third.share(1));
         all.shrink_to(BYTES - 1);
-        budget.share(1).await;
-        assert_eq!(started.elapsed(), 2 * STANDSTILL);
+        fourth.share(1).await;
+        assert_eq!(started.elapsed(), STANDSTILL);
     }
 }

@@ -102,12 +102,11 @@ impl Client {
             failure = self.out_of_time(hop, &stopwatch, time_outs) => Err(failure),
         };
         let (elapsed, dispatch) = (began.elapsed(), Dispatch::Sent(turn.round));
-        drop(turn);
 
         let (result, timing) = match arriving {
             Some(arriving) => {
                 let timing = arriving.timing(elapsed);
-                (Ok(arriving.finish(hop.ask, ending, &self.manners.budget).await), timing)
+                (Ok(arriving.finish(hop.ask, ending, &self.account).await), timing)
             }
             None => {
                 let wait = tap.recorded.get().map_or(whole_micros(elapsed), |it| it.0.total());
@@ -115,6 +114,8 @@ impl Client {
                 (Err(failure), Timing { wait, receive: Duration::ZERO })
             }
         };
+        // Not sooner, or any number of bodies could be waiting for room to be unpacked in.
+        drop(turn);
         let tried = Try { result, timing, tap, started, dispatch };
         self.learn(hop, &tried);
         tried
@@ -156,7 +157,7 @@ impl Client {
         {
             return Ok(End::Whole);
         }
-        let reading = arriving.read(body, hop.ask, &self.manners.budget, stopwatch);
+        let reading = arriving.read(body, hop.ask, &self.account, stopwatch);
         if until != Until::FirstEvent || !is_stream {
             return Ok(reading.await);
         }

@@ -14,7 +14,7 @@ pub(crate) struct Manners {
     requests_per_host: usize,
     hosts: Mutex<HashMap<String, Arc<Host>>>,
     pub(super) services: Services,
-    pub(super) budget: Budget,
+    pub(super) budget: Arc<Budget>,
 }
 
 pub(super) struct Host {
@@ -38,13 +38,17 @@ impl Manners {
             requests_per_host: requests_per_host.min(Semaphore::MAX_PERMITS),
             hosts: Mutex::default(),
             services: Services::default(),
-            budget: Budget::default(),
+            budget: Arc::default(),
         }
     }
 
     pub(crate) fn sharing(mut self, rates: Box<dyn SharedRates>) -> Self {
         self.services.shared = Some(rates);
         self
+    }
+
+    pub(crate) fn is_short_of_memory(&self) -> bool {
+        self.budget.is_spent()
     }
 
     /// What an outside service has asked for `is_remembered` for later scans too.

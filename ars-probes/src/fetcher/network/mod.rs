@@ -31,6 +31,10 @@ use crate::SettingsError;
 const MOST_HEADER_LINES: usize = 1_024;
 /// What hyper allows over HTTP/1.1. Its default for HTTP/2 is 16 KB.
 const MOST_HEADER_BYTES: u32 = 400_000;
+/// What an HTTP/2 server may send of a body that waits for memory. hyper's default is 2 MB.
+const STREAM_WINDOW: u32 = 256_000;
+/// So wide that bodies which wait never hold up the others on their connection.
+const CONNECTION_WINDOW: u32 = 1 << 30;
 
 /// Fetches over HTTP/1.1 and HTTP/2. It is what a scanner uses unless it is given another fetcher.
 ///
@@ -219,6 +223,8 @@ impl HttpFetcher {
             .http1_allow_spaces_after_header_name_in_responses(true)
             .http1_ignore_invalid_headers_in_responses(true)
             .http2_max_header_list_size(MOST_HEADER_BYTES)
+            .http2_initial_stream_window_size(STREAM_WINDOW)
+            .http2_initial_connection_window_size(CONNECTION_WINDOW)
             // A scan is over before either would act, and each costs a task or system calls.
             .pool_idle_timeout(None)
             .tcp_keepalive(None)

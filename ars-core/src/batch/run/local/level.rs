@@ -22,7 +22,7 @@ const FULL_LOAD: f64 = 0.93;
 /// A lag that can make a site look slow.
 const STALL: Duration = Duration::from_millis(250);
 
-/// Rises while scans wait for the network, and falls when they wait for the processor.
+/// Rises while scans wait for the network, and falls when they wait for the processor or memory.
 pub(super) struct Level {
     pub(super) now: usize,
     ceiling: usize,
@@ -51,11 +51,11 @@ impl Level {
         self.paced = paced.map_or(usize::MAX, |it| it as usize);
     }
 
-    pub(super) fn adjust(&mut self, Beat { lag, load }: Beat, running: usize) {
+    pub(super) fn adjust(&mut self, Beat { lag, load }: Beat, lacks_memory: bool, running: usize) {
         if lag >= STALL {
             self.last_stall = Some(Instant::now());
         }
-        let is_busy = lag >= BUSY || load >= FULL_LOAD;
+        let is_busy = lag >= BUSY || load >= FULL_LOAD || lacks_memory;
         // Until the scans above the level have ended, the last cut has not had its effect.
         if is_busy && running <= self.now {
             self.set(self.now * 3 / 4);
@@ -109,7 +109,7 @@ mod tests {
     fn it_rises_to_the_ceiling_and_falls_with_a_busy_processor() {
         let mut level = Level::new(Some(32), 1).0;
         let mut settle = |lag, load| {
-            (0..30).for_each(|_| level.adjust(Beat { lag, load }, level.now));
+            (0..30).for_each(|_| level.adjust(Beat { lag, load }, false, level.now));
             level.now
         };
         assert_eq!([settle(Duration::ZERO, 0.0), settle(BUSY, 0.0)], [32, FLOOR]);
@@ -120,7 +120,7 @@ mod tests {
     fn a_slow_service_keeps_the_line_short() {
         let mut level = Level::new(Some(32), 1).0;
         level.keep_pace(Duration::from_secs(6));
-        (0..30).for_each(|_| level.adjust(Beat::default(), level.now));
+        (0..30).for_each(|_| level.adjust(Beat::default(), false, level.now));
         assert_eq!(level.now, 10);
     }
 }

@@ -8,6 +8,7 @@ mod level;
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
+use ars_probes::Prober;
 use tokio::task::{Id, JoinSet};
 use tokio::time::Instant;
 
@@ -28,6 +29,8 @@ const MOST_WITNESSES: usize = 16;
 
 pub(super) struct Scans<Tag> {
     level: Level,
+    /// It shares its memory budget with every scan's own.
+    prober: Prober,
     tasks: JoinSet<Result<Scorecard, ScanError>>,
     running: HashMap<Id, Job<Tag>>,
     beat: JoinSet<Beat>,
@@ -55,6 +58,7 @@ impl<Tag> Scans<Tag> {
         let (level, notice) = Level::new(concurrency, scanner.descriptors_per_scan());
         Self {
             level,
+            prober: scanner.prober.clone(),
             tasks: JoinSet::new(),
             running: HashMap::new(),
             beat: JoinSet::new(),
@@ -87,7 +91,9 @@ impl<Tag> Scans<Tag> {
         // The beat comes first, so that a stall is known before the results that it spoilt.
         tokio::select! {
             biased;
-            Some(Ok(beat)) = self.beat.join_next() => self.level.adjust(beat, self.running.len()),
+            Some(Ok(beat)) = self.beat.join_next() => {
+                self.level.adjust(beat, self.prober.is_short_of_memory(), self.running.len());
+            }
             Some(heard) = self.hearing.join_next() => match heard.ok().flatten() {
                 Some(time) => self.network_worked_at(time),
                 None => self.begin_outage("sites that answered before no longer do".to_owned()),
