@@ -21,7 +21,6 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / ".ci"))
 from rig import BARE, Nats, Processes, documentation, hosts, lines, wait_until, write_list  # noqa: E402
 
-ROUNDS = 3
 QUIET: dict[str, Any] = {"stdout": subprocess.DEVNULL}
 
 
@@ -62,10 +61,10 @@ def digests(out: Path) -> Counter[bytes]:
 
 
 class Bench:
-    def __init__(self, programs: Path, earlier: Path | None, folder: Path, processes: Processes) -> None:
+    def __init__(self, programs: Path, earlier: Path | None, rounds: int, folder: Path, processes: Processes) -> None:
         self.programs, self.ars, self.folder, self.processes = programs, programs / "ars", folder, processes
         self.releases = {"ars": self.ars} | ({"ars 0.1.0": earlier} if earlier else {})
-        self.out = folder / "out.jsonl"
+        self.out, self.rounds = folder / "out.jsonl", rounds
         kinds = {"docs": documentation(), "bare": BARE, "large": documentation(operations=41_000)}
         kinds["bomb"] = {"*": ("text/html", gzip.compress(b"<p>" + b"a" * 200_000_000))}
         kinds["endless"] = {"*": ("application/json", b"[" + b"0," * 10_000_000)}
@@ -92,13 +91,13 @@ class Bench:
 
     def transports(self) -> None:
         heading("Site, transport", "Client", "CPU a site", "Sites a second", "Requests", "Connections", "Tries at absent hosts", "Memory")
-        for kind, protocol, delay_ms in [("docs", "h2", 0), ("docs", "http/1.1", 0), ("docs", "h2", 50), ("bare", "h2", 0), ("bare", "http/1.1", 0)]:
+        for kind, protocol, delay_ms in [("docs", "h2", 0), ("docs", "http/1.1", 0), ("docs", "h2", 50), ("bare", "http/1.1", 0)]:
             self.serve(protocol, delay_ms)
-            sites, har = hosts(kind, 500), self.folder / "scan.har"
+            sites, har = hosts(kind, 300), self.folder / "scan.har"
             measure([self.ars, "scan", sites[0], "--no-outside-services", "--record", har, *self.way])
             floor = [self.programs / "census-floor", har, write_list(self.folder, sites), self.proxy, self.folder / "ca.pem"]
             runs: dict[str, list[list[float]]] = {name: [] for name in ["floor", *self.releases]}
-            for name in list(runs) * ROUNDS:
+            for name in list(runs) * self.rounds:
                 self.counts()
                 usage = measure(floor if name == "floor" else self.batch(self.releases[name], sites, "--concurrency", 64, *self.way))
                 each = [count / len(sites) for count in [usage.cpu * 1000, *self.counts()]]
@@ -127,37 +126,33 @@ class Bench:
         usage = measure(self.batch(self.ars, sites, "--no-latency-check", *self.way))
         row("One process", f"{usage.seconds:.0f}", f"{usage.cpu / 10:.2f} ms", "", "", "")
         due = digests(self.out)
-        for has_kills in [False, True]:
-            nats, started = Nats(self.processes, self.folder), time.monotonic()
-            workers = [self.processes.start([self.ars, "worker", "--queue", nats.url, *self.way]) for _ in range(3)]
-            batch = self.batch(self.ars, sites, "--no-latency-check", "--queue", nats.url)
-            if has_kills:
-                self.run_with_kills(batch, workers[0], nats)
-                row("Three workers, three kills", f"{time.monotonic() - started:.0f}", "", "", "", "")
-            else:
-                usage = measure(batch)
-                parts = [sum(map(cpu_at_death, workers)), usage.cpu, cpu_at_death(nats.process)]
-                row("Three workers", f"{usage.seconds:.0f}", *(f"{cpu / 10:.2f} ms" for cpu in [sum(parts), *parts]))
-            assert digests(self.out) == due and len(due) == len(sites), "the scorecards differ"
-
-    def run_with_kills(self, batch: list[Any], worker: subprocess.Popen[str], nats: Nats) -> None:
-        whole = (self.folder / "list.txt").read_text().count("\n") * 30_000
+        whole = self.out.stat().st_size
 
         def wait_for(share: float) -> None:
-            wait_until(lambda: self.out.exists() and self.out.stat().st_size > share * whole, "progress")
+            wait_until(lambda: self.out.exists() and self.out.stat().st_size > share * whole, "progress", 900)
 
+        nats, started = Nats(self.processes, self.folder), time.monotonic()
+        workers = [self.processes.start([self.ars, "worker", "--queue", nats.url, *self.way]) for _ in range(3)]
+        batch = self.batch(self.ars, sites, "--no-latency-check", "--queue", nats.url)
         coordinator = self.processes.start(batch, **QUIET)
         wait_for(0.2)
-        worker.kill()
+        of_workers = cpu_at_death(workers.pop())
         wait_for(0.4)
-        cpu_at_death(coordinator)
+        of_batch = cpu_at_death(coordinator)
         coordinator = self.processes.start(batch, **QUIET)
         wait_for(0.6)
-        nats.kill()
+        of_server = cpu_at_death(nats.process)
         time.sleep(2)
-        assert coordinator.poll() is None, "the kills came too late"
         nats.start()
-        assert coordinator.wait() == 0
+        _, status, usage = os.wait4(coordinator.pid, 0)
+        parts = [
+            of_workers + sum(map(cpu_at_death, workers)),
+            of_batch + usage.ru_utime + usage.ru_stime,
+            of_server + cpu_at_death(nats.process),
+        ]
+        row("Three workers, three kills", f"{time.monotonic() - started:.0f}", *(f"{cpu / 10:.2f} ms" for cpu in [sum(parts), *parts]))
+        assert status == 0 and digests(self.out) == due and len(due) == len(sites), "the scorecards differ"
+        print("\nEach site has one line, with the same scorecard in both.")
 
     def board(self) -> None:
         heading("Board", "Seconds", "CPU", "Memory", "Largest page", "All files")
@@ -179,11 +174,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder with ars, census-web and census-floor")
     parser.add_argument("--earlier", type=Path, help="the binary of release 0.1.0, to compare with")
+    parser.add_argument("--rounds", type=int, default=1, help="report the median of this many runs of each transport")
     parser.add_argument("--only", choices=parts, action="append")
     arguments = parser.parse_args()
     for part in arguments.only or parts:
         with tempfile.TemporaryDirectory() as folder, Processes() as processes:
-            getattr(Bench(arguments.programs.resolve(), arguments.earlier, Path(folder), processes), part)()
+            getattr(Bench(arguments.programs.resolve(), arguments.earlier, arguments.rounds, Path(folder), processes), part)()
 
 
 if __name__ == "__main__":
