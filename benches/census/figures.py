@@ -65,7 +65,7 @@ class Bench:
         self.programs, self.ars, self.folder, self.processes = programs, programs / "ars", folder, processes
         self.releases = {"ars": self.ars} | ({"ars 0.1.0": earlier} if earlier else {})
         self.out, self.rounds = folder / "out.jsonl", rounds
-        kinds = {"docs": documentation(), "bare": BARE, "large": documentation(operations=41_000)}
+        kinds = {"docs": documentation(), "bare": BARE, "large": documentation(operations=39_000)}
         kinds["bomb"] = {"*": ("text/html", gzip.compress(b"<p>" + b"a" * 200_000_000))}
         kinds["endless"] = {"*": ("application/json", b"[" + b"0," * 10_000_000)}
         sites: dict[str, dict[str, Any]] = {kind: {} for kind in kinds}
