@@ -5,7 +5,8 @@
     cargo install agentnative --version 0.7.0 --root ../peer
     benches/audit_vs_anc.py target/release/ars ../peer/bin/anc
 
-The two take turns, so that a busy machine slows both alike. `.ci/anc` installs the default tools.
+The two take turns. Use an idle machine: ars gains by running calls side by side and by not sleeping,
+which a busy one hides. `.ci/anc` installs the default tools.
 `anc` does not confine what it runs, so name only tools that you trust.
 """
 
@@ -63,6 +64,7 @@ def main() -> None:
 
     print("| Tool | ars, ms | anc, ms | anc / ars | Subcommands read | ms for each |")
     print("|---|---:|---:|---:|---:|---:|")
+    ratios = []
     for tool in args.tools:
         commands = [
             [str(args.ars.resolve()), "audit", tool, "--format", "json"],
@@ -72,9 +74,11 @@ def main() -> None:
             read = [subcommands_read(command, tool, home) for command in commands]
             rounds = [[run(command, home) for command in commands] for _ in range(args.rounds)]
         ours, theirs = medians = [statistics.median(times) for times in zip(*rounds)]
+        ratios.append(theirs / ours)
         counts = " / ".join("?" if count is None else str(count) for count in read)
         each = " / ".join(f"{ms / count:.0f}" if count else "-" for ms, count in zip(medians, read))
         print(f"| {tool} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f} | {counts} | {each} |", flush=True)
+    print(f"\nThe median of anc / ars is {statistics.median(ratios):.1f}, at a load of {os.getloadavg()[0]:.1f}.")
 
 
 if __name__ == "__main__":
