@@ -19,7 +19,7 @@ use super::guard::Names;
 use crate::fetcher::FetchError;
 use crate::lock;
 
-/// How long a lane's connection may take to be ready again after an answer's last byte.
+/// How long a lane's connection may take to close, or to be ready again after an answer's end.
 const RETURN_TIME: Duration = Duration::from_millis(1);
 
 tokio::task_local! {
@@ -85,11 +85,24 @@ impl Connections {
     }
 
     /// A lane that is free, or else a new one, for which the longest unused may have to close.
-    pub(super) fn lane(
+    pub(super) async fn lane(
         &self,
         route: &Arc<Route>,
         build: impl FnOnce() -> Result<reqwest::Client, FetchError>,
     ) -> Result<Arc<Lane>, FetchError> {
+        let (lane, has_closed_one) = self.lend(route, build)?;
+        if has_closed_one {
+            // A socket is closed by a task of its own, which must run before the next one opens.
+            tokio::time::sleep(RETURN_TIME).await;
+        }
+        Ok(lane)
+    }
+
+    fn lend(
+        &self,
+        route: &Arc<Route>,
+        build: impl FnOnce() -> Result<reqwest::Client, FetchError>,
+    ) -> Result<(Arc<Lane>, bool), FetchError> {
         let is_free = |lane: &Arc<Lane>| Arc::strong_count(lane) == 1;
         let is_shared = route.protocol() == Some(Protocol::Http2);
         let mut lanes = lock(&self.lanes);
@@ -99,14 +112,13 @@ impl Connections {
             Some(place) => lanes.remove(place),
             None => Arc::new(Lane { route: Arc::clone(route), client: build()? }),
         };
-        if lanes.len() >= self.most
-            && let Some(place) = lanes.iter().position(is_free)
-        {
+        let unused = lanes.iter().position(is_free).filter(|_| lanes.len() >= self.most);
+        if let Some(place) = unused {
             let closed = lanes.remove(place);
             lock(&closed.route.protocol).take_if(|protocol| *protocol == Protocol::Http2);
         }
         lanes.push(Arc::clone(&lane));
-        Ok(lane)
+        Ok((lane, unused.is_some()))
     }
 }
 

@@ -147,15 +147,17 @@ impl HttpFetcher {
                 _ => first = Some(failure),
             }
         }
-        let lane = connections.lane(&route, || {
-            let guard = Guard {
-                resolver: Arc::clone(&self.resolver),
-                names: Arc::clone(&connections.names),
-                // Behind a proxy, the only name that is resolved here is the proxy's own.
-                allow_private: allow_private || self.proxy.is_some(),
-            };
-            self.client(tls, guard, &route, http2_only)
-        })?;
+        let lane = connections
+            .lane(&route, || {
+                let guard = Guard {
+                    resolver: Arc::clone(&self.resolver),
+                    names: Arc::clone(&connections.names),
+                    // Behind a proxy, the only name that is resolved here is the proxy's own.
+                    allow_private: allow_private || self.proxy.is_some(),
+                };
+                self.client(tls, guard, &route, http2_only)
+            })
+            .await?;
         let preparation = Preparation(started.elapsed());
 
         let is_direct = self.proxy.is_none();
