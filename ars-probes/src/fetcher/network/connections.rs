@@ -21,6 +21,7 @@ use crate::lock;
 
 /// How long a lane's connection may take to close, or to be ready again after an answer's end.
 const RETURN_TIME: Duration = Duration::from_millis(1);
+const CLOSING_PAUSES: usize = 3;
 
 tokio::task_local! {
     /// Set while a request waits. hyper goes on connecting in a task of its own when none does.
@@ -93,7 +94,10 @@ impl Connections {
         let (lane, has_closed_one) = self.lend(route, build)?;
         if has_closed_one {
             // A socket is closed by a task of its own, which must run before the next one opens.
-            tokio::time::sleep(RETURN_TIME).await;
+            // On a busy runtime, one pause can be over before that task has had its turn.
+            for _ in 0..CLOSING_PAUSES {
+                tokio::time::sleep(RETURN_TIME).await;
+            }
         }
         Ok(lane)
     }
