@@ -53,12 +53,6 @@ impl Scorecard {
         self.pages.as_ref().map_or(&[], |pages| &pages.findings)
     }
 
-    /// Whether the finding stands for the same defect in nearly every page.
-    pub(crate) fn is_site_wide(&self, finding: &PageFinding) -> bool {
-        let count = finding.message.strip_prefix("on ").and_then(|it| it.split_once(" of "));
-        self.below(&finding.url).is_empty() && count.is_some_and(|it| it.0.parse::<usize>().is_ok())
-    }
-
     /// A URL's path below the target, which is the same on a preview under another host or path.
     fn below<'a>(&self, url: &'a str) -> &'a str {
         let target = self.target.split('?').next().unwrap_or_default().trim_end_matches('/');
@@ -74,7 +68,7 @@ impl Scorecard {
 
 fn finding<'a>(card: &'a Scorecard, finding: &'a PageFinding) -> Item<'a> {
     let row = PageCheck::find(finding.id);
-    let is_site_wide = card.is_site_wide(finding);
+    let is_site_wide = finding.site_wide;
     let instance = match &finding.subject {
         _ if is_site_wide => "everywhere",
         Some(subject) => card.below(subject),

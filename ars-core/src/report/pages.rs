@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 
 use super::view::{Notice, counted, number};
 use super::{Report, Tone};
+use crate::CheckId;
 use crate::pages::{AgentLimit, PageCheck, PageFinding, PageReport, PageSize, Severity};
-use crate::{CheckId, Scorecard};
 
 /// How many pages that gave no answer are named.
 const UNKNOWN: usize = 3;
 
 pub(super) struct PagesView<'a> {
-    card: &'a Scorecard,
     pages: &'a PageReport,
 }
 
@@ -36,7 +35,7 @@ pub(super) struct Section {
 
 impl<'a> Report<'a> {
     pub(super) fn pages(&self) -> Option<PagesView<'a>> {
-        Some(PagesView { card: self.card, pages: self.card.pages.as_ref()? })
+        Some(PagesView { pages: self.card.pages.as_ref()? })
     }
 }
 
@@ -109,7 +108,7 @@ impl<'a> PagesView<'a> {
         by_url.values().for_each(|page| sections.entry(name(page)).or_default().pages += 1);
         for finding in &self.pages.findings {
             let name = match by_url.get(&finding.url) {
-                _ if self.card.is_site_wide(finding) => "The whole site".into(),
+                _ if finding.site_wide => "The whole site".into(),
                 Some(page) => name(page),
                 None => "Indexes and other files".into(),
             };

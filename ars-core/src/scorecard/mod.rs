@@ -149,8 +149,7 @@ impl Scorecard {
             return true;
         };
         let presumed = rubric.check(id).and_then(|check| self.result(check.presumes?));
-        rubric.measures(id)
-            && presumed.is_none_or(|it| matches!(it.status, Status::Pass | Status::Skip))
+        rubric.measures(id) && presumed.is_none_or(|it| it.status == Status::Pass)
     }
 
     /// A URL less the target's origin, which may differ from one scan of a site to the next.

@@ -45,6 +45,9 @@ pub struct PageFinding {
     /// What it is about, where a URL can have several of one kind: a broken link's target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    /// Whether it stands for the same defect in nearly every page.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub site_wide: bool,
     /// What was seen.
     pub message: String,
     /// What to change.

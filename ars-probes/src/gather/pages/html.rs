@@ -93,6 +93,10 @@ fn kind(
     let is_thin = facts.body_chars < THIN;
     let name = crate::site::page_path(answer.url.path()).rsplit('/').next().unwrap_or_default();
     let is_noindex = reading.pointers.is_noindex || answer.head.lists("x-robots-tag", "noindex");
+    let is_piece = !html::is_html(&answer.text)
+        && summary.title.is_empty()
+        && facts.shell.is_none()
+        && facts.refresh.is_none();
     let is_sign_in = if answer.redirected {
         sign_in::is_destination(&answer.url, summary)
     } else {
@@ -111,7 +115,7 @@ fn kind(
     } else if (is_noindex && facts.refresh.is_none())
         || (name == "search" && is_thin)
         || matches!(name, "genindex" | "py-modindex")
-        || !html::is_html(&answer.text) && summary.title.is_empty()
+        || is_piece
     {
         Kind::NoPage
     } else {

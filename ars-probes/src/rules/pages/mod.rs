@@ -31,6 +31,7 @@ struct Defect<'a> {
     url: &'a Url,
     subject: Option<&'a Url>,
     message: String,
+    site_wide: bool,
     /// The document to change and its line, if that is not the start of the one at `url`.
     source: (Option<&'a Url>, Option<usize>),
 }
@@ -43,6 +44,7 @@ impl<'a> Defect<'a> {
             url,
             subject: None,
             message: message.into(),
+            site_wide: false,
             source: (None, None),
         }
     }
@@ -92,7 +94,7 @@ pub(crate) fn report(
         .into_iter()
         .for_each(|defect| by_check.entry(defect.check.id).or_default().push(defect));
     let defects = by_check.into_values().flat_map(|alike| merged(site, crawl, alike));
-    let finding = |Defect { check, severity, url, subject, message, source }| {
+    let finding = |Defect { check, severity, url, subject, message, site_wide, source }| {
         let file = file_of(source.0.unwrap_or(url));
         PageFinding {
             id: check.id,
@@ -100,6 +102,7 @@ pub(crate) fn report(
             url: site.show(url),
             subject: subject.map(|url| site.show(url)),
             message,
+            site_wide,
             advice: check.advice.to_owned(),
             line: file.as_ref().map(|_| source.1.unwrap_or(1)),
             file,
@@ -152,6 +155,7 @@ fn merged<'a>(site: &'a Site, crawl: &Crawl, mut alike: Vec<Defect<'a>>) -> Vec<
     );
     vec![Defect {
         url: &site.url,
+        site_wide: true,
         message,
         severity,
         source: (first.source.0.or(Some(first.url)), first.source.1),

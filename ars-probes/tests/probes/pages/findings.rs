@@ -53,6 +53,14 @@ fn defects() -> Vec<(&'static str, &'static str, Web)> {
             PAGE,
             with_page(html("<div id=root></div><script src=/a.js></script>")),
         ),
+        (
+            "page-needs-scripts",
+            PAGE,
+            with_page(crate::web::typed(
+                "text/html",
+                "<div id=root></div><script src=/a.js></script>",
+            )),
+        ),
         ("page-too-long", PAGE, with_page(page(PAGE, &words(60_000)))),
         ("markdown-too-long", PAGE, with_twin(twin(PAGE, &words(60_000)))),
         (
