@@ -174,9 +174,9 @@ fn no_output_has_a_secret_in_any_spelling_and_masking_changes_no_verdict() {
     let secure = TARGET.replace("http:", "https:");
     assert_eq!(ars(format!("scan {secure} {flags} --json")).code, 3);
     assert_eq!(ars(format!("scan {TARGET} {flags} --service-url nobody={SERVICE}")).code, 2);
-    ars(format!("batch {} --out sites.jsonl {flags}", inputs.path("list").display()));
-    assert_eq!(sandbox.read("sites.jsonl").matches("\"results\"").count(), 2);
-    assert_eq!(ars("board sites.jsonl --out site".to_owned()).code, 0);
+    ars(format!("batch {} --out scans/sites.jsonl {flags}", inputs.path("list").display()));
+    assert_eq!(sandbox.read("scans/sites.jsonl").matches("\"results\"").count(), 2);
+    assert_eq!(ars("board scans --out site".to_owned()).code, 0);
 
     let asked = asked.lock().unwrap();
     for sent in [TARGET, "/Pth5key0001/w/api.php?key=Svc9key0001", "k9z"] {

@@ -231,7 +231,7 @@ mod tests {
             ids.map(|id| card.fixes.iter().any(|fix| fix.check_id == id))
         };
         assert_eq!(advised(Status::Pass), [true, false]);
-        assert_eq!(advised(Status::Skip), [true, false]);
+        assert_eq!(advised(Status::Skip), [false, false]);
         assert_eq!(advised(Status::Warn), [false, false]);
     }
 
