@@ -23,10 +23,6 @@ use config::Config;
 use console::{Console, Format};
 use failure::Failure;
 
-/// A scan makes many small allocations, for which glibc's allocator takes a fifth of a batch's time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const EXAMPLES: &str = "\
 Examples:
   ars scan https://docs.example.com

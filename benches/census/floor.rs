@@ -18,10 +18,6 @@ use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
 type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
-/// That of `ars`.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 struct Request {
     method: Method,
     url: Url,

@@ -36,6 +36,7 @@ impl Journal {
             return Err(RunError::NotAFile(path.to_owned()));
         }
         let cannot_write = |cause| RunError::CannotWrite { path: path.to_owned(), cause };
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(cannot_write)?;
         let file = File::options().read(true).append(true).create(true).open(path);
         let file = file.map_err(cannot_write)?;
         // A file system without locks is no reason to refuse the work.
