@@ -83,7 +83,7 @@ pub fn yaml(text: &str) {
 pub fn openapi(text: &str) {
     let (root, mut seen) = (Json::parse(text).unwrap_or_default(), HashSet::new());
     let _past_a_limit = lower::each_operation(root, root.get("paths"), false, |lowered| {
-        assert!(seen.insert((lowered.path.to_owned(), lowered.method)));
+        assert!(seen.insert((lowered.path.to_owned(), lowered.method.to_owned())));
     });
 }
 
