@@ -18,6 +18,12 @@ from lab import CASES, Json, Lab, authority, load_case  # noqa: E402
 
 DELAY_MS = 200
 RUNS = 5
+# The lab lacks the services that later rubrics ask, and trying a dead one again would hide the round trips.
+SERVICES = {
+    "https://registry.modelcontextprotocol.io/*": {"json": {"servers": [], "metadata": {"count": 0}}},
+    "https://skills.sh/*": {"json": {"skills": []}},
+    "https://dns.google/*": {"json": {"Status": 0}},
+}
 
 
 @dataclass
@@ -73,6 +79,7 @@ def main(ars: str) -> None:
     others = [("site-complete", rubric) for rubric in ("3.3", "3.4", "extended")]
     for name, rubric in [("scan-bare", "ars-3.2.0"), ("site-complete", "ars-3.2.0"), *others]:
         case = named(name) | {"args": ["--rubric", rubric]}
+        case["routes"] |= SERVICES
         near, far = median(ars, case), median(ars, case, DELAY_MS)
         trips = (far.wall_ms - near.wall_ms) / DELAY_MS
         print(f"{name} under {rubric}: {trips:.1f} round trips, {far.requests:.0f} requests")
