@@ -241,7 +241,7 @@ impl Secret {
     }
 }
 
-/// Whether what follows `before` is not joined to a word. An escape such as `%3D` or `\n` is none.
+/// Whether what follows `before` is not joined to a word. An escape such as `%3D` or `~1` is none.
 fn begins_a_word(before: &[u8]) -> bool {
     !before.last().is_some_and(u8::is_ascii_alphanumeric)
         || matches!(
@@ -249,6 +249,7 @@ fn begins_a_word(before: &[u8]) -> bool {
             [.., b'%', _, _]
                 | [.., b'%', b'2', b'5', _, _]
                 | [.., b'\\', _]
+                | [.., b'~', b'0' | b'1']
                 | [.., b'\\', b'u', _, _, _, _]
         )
 }

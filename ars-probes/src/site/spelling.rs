@@ -1,4 +1,4 @@
-//! Finds a text however a site escaped it: for a URL, for JSON or for HTML.
+//! Finds a text however a site escaped it: for a URL, JSON, a JSON pointer or HTML.
 
 /// Where `text` ends if it is spelt at `start`, in any letter case. A text that an ellipsis cuts
 /// off counts from `least` characters on.
@@ -21,7 +21,8 @@ pub(super) fn end_of(text: &str, bytes: &[u8], start: usize, least: usize) -> Op
 
 /// Whether a spelling of `text` can begin with this byte.
 pub(super) fn may_begin(text: &str, byte: u8) -> bool {
-    b"%\\&+".contains(&byte) || text.bytes().next().is_some_and(|it| it.eq_ignore_ascii_case(&byte))
+    b"%\\&+~".contains(&byte)
+        || text.bytes().next().is_some_and(|it| it.eq_ignore_ascii_case(&byte))
 }
 
 /// The length of each spelling of `wanted` that `bytes` begin with.
@@ -33,6 +34,8 @@ fn lengths(wanted: char, bytes: &[u8]) -> impl Iterator<Item = usize> + use<> {
         Some(b'+') if wanted == ' ' => Some(bytes.len() - 1),
         Some(b'%') => plain.iter().try_fold(bytes, after_percent).map(<[u8]>::len),
         Some(b'\\') => after_backslash(wanted, bytes).map(<[u8]>::len),
+        Some(b'~') if wanted == '/' => bytes.strip_prefix(b"~1").map(<[u8]>::len),
+        Some(b'~') if wanted == '~' => bytes.strip_prefix(b"~0").map(<[u8]>::len),
         Some(b'&') => after_entity(wanted, bytes).map(<[u8]>::len),
         _ => None,
     };
