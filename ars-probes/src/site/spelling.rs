@@ -55,17 +55,25 @@ fn after_percent<'a>(bytes: &'a [u8], wanted: &u8) -> Option<&'a [u8]> {
         .find_map(|escape| after_hex(bytes.strip_prefix(*escape)?, 2, u32::from(*wanted)))
 }
 
+/// JSON inside a JSON string is escaped twice.
 fn after_backslash(wanted: char, bytes: &[u8]) -> Option<&[u8]> {
-    if let [b'\\', sign, rest @ ..] = bytes
+    if wanted == '\\' && bytes.starts_with(br"\\") {
+        return bytes.get(2..);
+    }
+    if let [sign, rest @ ..] = past_backslashes(bytes)?
         && sign.is_ascii_punctuation()
     {
         return (char::from(*sign) == wanted).then_some(rest);
     }
     let mut units = [0; 2];
-    wanted
-        .encode_utf16(&mut units)
-        .iter()
-        .try_fold(bytes, |bytes, unit| after_hex(bytes.strip_prefix(b"\\u")?, 4, u32::from(*unit)))
+    wanted.encode_utf16(&mut units).iter().try_fold(bytes, |bytes, unit| {
+        after_hex(past_backslashes(bytes)?.strip_prefix(b"u")?, 4, u32::from(*unit))
+    })
+}
+
+fn past_backslashes(bytes: &[u8]) -> Option<&[u8]> {
+    let count = bytes.iter().take(3).take_while(|byte| **byte == b'\\').count();
+    (count > 0).then(|| &bytes[count..])
 }
 
 fn after_entity(wanted: char, bytes: &[u8]) -> Option<&[u8]> {
