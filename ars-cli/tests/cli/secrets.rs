@@ -141,8 +141,7 @@ fn no_output_has_a_secret_in_any_spelling_and_masking_changes_no_verdict() {
     runtime.spawn(axum::serve(listener, app).into_future());
 
     let (inputs, sandbox) = (Sandbox::new(), Sandbox::new());
-    inputs
-        .write("list", format!("{TARGET}\n{}\nhttp://a b/?t=Qry7\n", TARGET.replace("en1", "en2")));
+    inputs.write("list", format!("{TARGET}&t=Qry7a\n{TARGET}&t=Qry7b\nhttp://a b/?t=Qry7\n"));
     let flags = format!(
         "--proxy {proxy} --service-url wikidata={SERVICE} --no-latency-check --inventory \
          --service-url npm=http://mirror.example/{{name}} --header-origin http://acme.example"
