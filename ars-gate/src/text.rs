@@ -7,7 +7,9 @@ use std::borrow::Cow;
 /// Line breaks and tabs become spaces. Other control characters, those that reorder a line and
 /// those that XML forbids are spelt out: an escape character becomes `\u{1b}`.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) {
+    // With no early exit, the compiler tests many bytes at once.
+    let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_printable_ascii || !text.contains(is_active) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len());

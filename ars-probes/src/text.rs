@@ -6,6 +6,9 @@ const QUOTE_CHARS: usize = 60;
 
 /// At most `limit` characters of `text`, with anything that is not plain text replaced.
 pub(crate) fn clip(text: &str, limit: usize) -> String {
+    if text.len() <= limit && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut chars = text.chars();
     let mut shown: String = chars.by_ref().take(limit).map(printable).collect();
     if chars.next().is_some() {

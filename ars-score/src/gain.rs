@@ -31,12 +31,17 @@ pub(crate) fn gains(sheet: &Sheet) -> Vec<Gain> {
     let mut gains: Vec<_> = missed
         .map(|(check, _)| {
             let fixed = sheet.clone().with([(check.id, Mark::Earned)]);
+            let uncapped = fixed.layers().score();
+            let rise = fixed.capped(uncapped) - before;
+            let opened: Vec<_> = opened_by(check, sheet).collect();
             let [lowest, highest] = [Mark::Missed, Mark::Earned].map(|mark| {
-                let opened = opened_by(check, sheet).map(|id| (id, mark));
-                fixed.clone().with(opened).score() as i8 - before as i8
+                if opened.is_empty() {
+                    return rise as i8;
+                }
+                fixed.clone().with(opened.iter().map(|&id| (id, mark))).score() as i8 - before as i8
             });
-            let gain = Gain { check: check.id, rise: fixed.score() - before, lowest, highest };
-            (Reverse((gain.rise, fixed.layers().score(), check.points)), gain)
+            let gain = Gain { check: check.id, rise, lowest, highest };
+            (Reverse((rise, uncapped, check.points)), gain)
         })
         .collect();
     gains.sort_by_key(|&(rank, _)| rank);
@@ -46,7 +51,7 @@ pub(crate) fn gains(sheet: &Sheet) -> Vec<Gain> {
 /// The checks that are left out only because the subject of `surface` is missing.
 fn opened_by(surface: &Check, sheet: &Sheet) -> impl Iterator<Item = CheckId> {
     let rows = sheet.rows().filter(|&(check, mark)| {
-        check.surface == Some(surface.id) && mark == Mark::LeftOut && sheet.can_pass(check)
+        mark == Mark::LeftOut && check.surface == Some(surface.id) && sheet.can_pass(check)
     });
     rows.map(|(check, _)| check.id)
 }

@@ -84,8 +84,12 @@ impl Sheet {
     }
 
     pub(crate) fn score(&self) -> u8 {
+        self.capped(self.layers().score())
+    }
+
+    pub(crate) fn capped(&self, score: u8) -> u8 {
         let cap = self.rubric.cap().filter(|_| !self.tripped.is_empty());
-        self.layers().score().min(cap.map_or(u8::MAX, |cap| cap.score))
+        score.min(cap.map_or(u8::MAX, |cap| cap.score))
     }
 }
 

@@ -1,8 +1,10 @@
 //! What came back for a request.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
+use http::header::{CONTENT_TYPE, LOCATION};
 use http::{HeaderMap, StatusCode, Version};
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
@@ -25,13 +27,9 @@ pub(crate) struct Head {
 impl Head {
     /// A header's lines joined by commas, unless they are all empty.
     pub(crate) fn header(&self, name: &str) -> Option<String> {
-        let lines = self
-            .headers
-            .get_all(name)
-            .iter()
-            .map(|line| String::from_utf8_lossy(line.as_bytes().trim_ascii()));
-        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-        (!lines.is_empty()).then(|| lines.join(", "))
+        let lines = self.headers.get_all(name).iter().map(|line| line.as_bytes().trim_ascii());
+        let lines = lines.filter(|line| !line.is_empty()).map(String::from_utf8_lossy);
+        lines.reduce(|joined, line| joined + ", " + line).map(Cow::into_owned)
     }
 
     /// Whether a header that is a list has `member` in it, in any case.
@@ -43,10 +41,9 @@ impl Head {
 
     /// Whether `Content-Type` names this media type, whatever its parameters.
     pub(crate) fn is_typed(&self, media_type: &str) -> bool {
-        let names = |value: String| {
-            value.split([';', ',']).any(|part| part.trim().eq_ignore_ascii_case(media_type))
-        };
-        self.header("content-type").is_some_and(names)
+        let lines = self.headers.get_all(CONTENT_TYPE).iter();
+        let mut parts = lines.flat_map(|line| line.as_bytes().split(|byte| b";,".contains(byte)));
+        parts.any(|part| part.trim_ascii().eq_ignore_ascii_case(media_type.as_bytes()))
     }
 
     /// The `charset` parameter of `Content-Type`.
@@ -63,7 +60,7 @@ impl Head {
     pub(crate) fn location(&self) -> Option<String> {
         let location = self
             .headers
-            .get("location")
+            .get(LOCATION)
             .filter(|_| matches!(self.status.as_u16(), 301..=303 | 307 | 308))?;
         Some(String::from_utf8_lossy(location.as_bytes()).into_owned())
     }

@@ -1,6 +1,7 @@
 //! Why something could not be had, and the request that a verdict rests on.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::text::list;
 
@@ -11,8 +12,8 @@ pub(crate) type Found<T> = Result<T, Miss>;
 #[derive(Debug, Clone)]
 pub(crate) struct Citation {
     /// Such as `GET /llms.txt`.
-    pub(crate) asked: String,
-    pub(crate) url: String,
+    pub(crate) asked: Arc<str>,
+    pub(crate) url: Arc<str>,
 }
 
 impl Citation {
@@ -56,14 +57,14 @@ pub(crate) struct Miss {
     pub(crate) cause: Cause,
     /// Why a request that might have found it stayed troubled. The cause is then `Unverified`.
     pub(crate) trouble: Option<&'static str>,
-    pub(crate) url: Option<String>,
+    pub(crate) url: Option<Arc<str>>,
     notes: Vec<Note>,
 }
 
 #[derive(Debug, Clone)]
 struct Note {
-    asked: String,
-    url: String,
+    asked: Arc<str>,
+    url: Arc<str>,
     outcome: String,
 }
 
@@ -81,7 +82,7 @@ impl Miss {
             cause,
             trouble: None,
             url: None,
-            notes: vec![Note { asked: String::new(), url: String::new(), outcome: why.into() }],
+            notes: vec![Note { asked: Arc::default(), url: Arc::default(), outcome: why.into() }],
         }
     }
 
@@ -169,7 +170,7 @@ impl Miss {
     pub(crate) fn urls(&self) -> impl Iterator<Item = &str> {
         let mut seen = HashSet::from([""]);
         let urls = self.url.iter().chain(self.notes.iter().map(|note| &note.url));
-        urls.map(String::as_str).filter(move |url| seen.insert(*url))
+        urls.map(|url| &**url).filter(move |url| seen.insert(*url))
     }
 
     /// The requests, grouped by what came back.
@@ -178,7 +179,7 @@ impl Miss {
         let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
         for note in &self.notes {
             match groups.iter_mut().find(|(outcome, _)| *outcome == note.outcome) {
-                Some((_, asked)) if asked.contains(&note.asked.as_str()) => {}
+                Some((_, asked)) if asked.contains(&&*note.asked) => {}
                 Some((_, asked)) => asked.push(&note.asked),
                 None => groups.push((&note.outcome, vec![&note.asked])),
             }
@@ -198,7 +199,7 @@ mod tests {
     use super::*;
 
     fn miss(path: &str, cause: Cause, outcome: &str) -> Miss {
-        Citation { asked: format!("GET {path}"), url: path.to_owned() }.miss(cause, outcome)
+        Citation { asked: format!("GET {path}").into(), url: path.into() }.miss(cause, outcome)
     }
 
     #[test]

@@ -6,7 +6,6 @@ use ars_registry::Archetype;
 use ars_registry::fetching::Fetching;
 use futures_util::future::BoxFuture;
 use tokio::sync::OnceCell;
-use url::Url;
 
 use super::mcp::hang_up::OpenSessions;
 use super::not_found::{self, CatchAlls};
@@ -110,14 +109,16 @@ impl Scan {
     }
 
     fn reply(&self, ask: &Ask, outcome: Outcome) -> Reply {
-        let mut source = self.cite(ask.method.as_str(), &ask.url);
-        source.asked.extend(ask.name.iter().map(|name| format!(" ({name})")));
-        Reply::new(source, ask, outcome, self.client.medium.replayed)
+        Reply::new(self.cite(ask), ask, outcome, self.client.medium.replayed)
     }
 
-    fn cite(&self, method: &str, url: &Url) -> Citation {
-        let site = self.site();
-        Citation { asked: format!("{method} {}", site.label(url)), url: site.show(url) }
+    fn cite(&self, Ask { method, url, name, .. }: &Ask) -> Citation {
+        let label = self.site().label(url);
+        let asked = match name {
+            Some(name) => format!("{method} {label} ({name})"),
+            None => format!("{method} {label}"),
+        };
+        Citation { asked: asked.into(), url: self.site().show(url).into() }
     }
 
     /// Whether the site is local, so that nothing but its own origin is asked.

@@ -80,7 +80,7 @@ async fn search(
 async fn get(scan: &Scan, url: Url) -> Result<String, Unavailable> {
     let mut reply = services::get(scan, url, true, SERVICE_TIMEOUT_MS).await;
     // An engine's URL may hold its key.
-    "the request".clone_into(&mut reply.source.asked);
+    reply.source.asked = "the request".into();
     reply.file().map(|doc| doc.text().to_owned()).map_err(|miss| {
         let mut why = Unavailable::new(miss.explain());
         why.trouble = why.trouble.filter(|_| miss.trouble.is_some() || !miss.is_unverified());

@@ -148,7 +148,7 @@ pub(super) fn relative_links(seen: &Evidence) -> Judgement {
             page.warn(format!("has the link {}, which climbs above the root", quote(href)))
         }
         (RelativeLinks::Followed(followed), Some((first, _))) if !followed.is_empty() => {
-            let asked = "the sample's Markdown".to_owned();
+            let asked = "the sample's Markdown".into();
             let source = Citation { asked, url: first.source.url.clone() };
             links::resolve(&source, followed, Miss::undecided_if_faulty)
         }

@@ -50,9 +50,9 @@ impl Verdict {
     }
 
     /// Adds further places that decided it.
-    pub(super) fn also_at(mut self, urls: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.locations
-            .extend(urls.into_iter().map(|url| Location { url: url.into(), detail: None }));
+    pub(super) fn also_at(mut self, urls: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let urls = urls.into_iter().map(|url| url.as_ref().to_owned());
+        self.locations.extend(urls.map(|url| Location { url, detail: None }));
         self
     }
 

@@ -50,7 +50,7 @@ async fn endpoint(scan: &Scan, path: &str) -> Attempt {
 async fn introspect(scan: &Scan, ask: Ask, path: &str) -> Attempt {
     let asked = format!("{} {path} (introspection)", ask.method);
     let mut reply = scan.send(ask.accept(MEDIA_TYPES)).await;
-    reply.source.asked = asked;
+    reply.source.asked = asked.into();
     let doc = reply.whole(reply.telling()?)?;
     let (source, status) = (&doc.source, doc.answer.status());
     let wants_post = || pattern!(r"(?-u)\bPOST\b").is_match(doc.text());

@@ -52,7 +52,7 @@ fn entry(kind: &str, fix: &str, sought: Found<Sighting>) -> Surface {
                 Cause::Unverified => (SurfaceStatus::Skipped, Confidence::Low),
             };
             let url = miss.url.clone().filter(|_| status == SurfaceStatus::Invalid);
-            (status, confidence, url, miss.explain())
+            (status, confidence, url.as_deref().map(str::to_owned), miss.explain())
         }
     };
     Surface {
@@ -71,7 +71,7 @@ impl Sighting {
         Self {
             status: SurfaceStatus::Verified,
             confidence: Confidence::High,
-            url: source.url.clone(),
+            url: source.url.to_string(),
             description: format!("{} {outcome}", source.asked),
         }
     }

@@ -54,15 +54,34 @@ impl Summary {
     }
 
     pub(super) fn text(&mut self, text: &str) {
+        let is_kept = self.prose_start.len() < KEPT_BYTES || self.title_at.or(self.h1_at).is_some();
+        if is_kept { self.keep(text) } else { self.count(text) }
+    }
+
+    /// For text that follows other prose. It is most of a page, so it is not split into words.
+    fn count(&mut self, text: &str) {
+        let (mut chars, mut space_pending) = (0, self.space_pending);
+        for is_space in text.chars().map(char::is_whitespace) {
+            chars += if is_space { 0 } else { 1 + usize::from(space_pending) };
+            space_pending = is_space;
+        }
+        self.space_pending = space_pending;
+        self.add(chars);
+    }
+
+    fn add(&mut self, chars: usize) {
+        self.prose_chars += chars;
+        self.own_prose_chars += if self.frame_at.is_none() { chars } else { 0 };
+    }
+
+    fn keep(&mut self, text: &str) {
         for (index, word) in text.split(char::is_whitespace).enumerate() {
             self.space_pending |= index > 0;
             if word.is_empty() {
                 continue;
             }
             let is_spaced = std::mem::take(&mut self.space_pending) && self.prose_chars > 0;
-            let chars = word.chars().count() + usize::from(is_spaced);
-            self.prose_chars += chars;
-            self.own_prose_chars += if self.frame_at.is_none() { chars } else { 0 };
+            self.add(word.chars().count() + usize::from(is_spaced));
             let keep = |kept: &mut String| {
                 if kept.len() < KEPT_BYTES {
                     kept.extend((is_spaced && !kept.is_empty()).then_some(' '));
@@ -135,5 +154,23 @@ impl Summary {
         self.declares_utf8 |= is(local_name!("charset"), "utf-8")
             || (is(local_name!("http-equiv"), "content-type")
                 && pattern!(r#"(?i-u)charset\s*=\s*["']?utf-8"#).is_match(content));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_is_counted_alike_before_and_after_the_part_that_is_kept() {
+        let pieces = ["one  t", "wo\u{a0}", "", "\n thrée", " ", "四"];
+        for start in [1, KEPT_BYTES] {
+            let mut summary = Summary::default();
+            summary.text(&"a".repeat(start));
+            summary.closed_to(0);
+            pieces.iter().for_each(|piece| summary.text(piece));
+            assert_eq!(summary.prose_chars, start + " one two thrée 四".chars().count());
+            assert_eq!(summary.own_prose_chars, summary.prose_chars);
+        }
     }
 }
