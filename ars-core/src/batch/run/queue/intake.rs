@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::pin::pin;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use async_nats::Error;
 use async_nats::jetstream::consumer::PullConsumer;
@@ -20,6 +20,8 @@ const PULL_TIME: Duration = Duration::from_secs(2);
 /// How long a run that has answered is taken to be alive.
 const SIGN_OF_LIFE: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_secs(1);
+/// Reports that leave together share system calls, and wake the server and the run once.
+const POST_INTERVAL: Duration = Duration::from_millis(250);
 const REPORT_TRIES: u32 = 4;
 /// A job that comes more often than this has outlived as many workers.
 const MOST_DELIVERIES: i64 = 2;
@@ -116,6 +118,7 @@ impl Delivery {
             json = report(Ending::Scanned(job::failure("RESULT_TOO_LARGE", message)));
         }
         let run = layout::results_of(layout::run_of(&self.message.subject));
+        next_post().await;
         for _ in 0..REPORT_TRIES {
             if queue.client.request(run.clone(), json.clone().into()).await.is_ok() {
                 return self.message.ack().await.ok();
@@ -124,4 +127,9 @@ impl Delivery {
         }
         None
     }
+}
+
+async fn next_post() {
+    let (now, interval) = (UNIX_EPOCH.elapsed().unwrap_or_default(), POST_INTERVAL.as_micros());
+    sleep(Duration::from_micros((interval - now.as_micros() % interval) as u64)).await;
 }
