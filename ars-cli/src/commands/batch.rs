@@ -10,7 +10,7 @@ use clap::{Arg, ValueHint};
 use crate::config;
 use crate::console::{Console, Format};
 use crate::failure::{Exit, Failure};
-use crate::scanning::{self, Options, QueueFlags};
+use crate::scanning::{self, Cores, Options, QueueFlags};
 use crate::style::BOLD;
 
 /// How sites are reached. With a queue these would have no effect, which must not go unnoticed.
@@ -84,7 +84,8 @@ pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         _ => {}
     };
     let run = Run::new(&scanner, &list).shard(args.shard).on_event(show);
-    let run = run.concurrency(args.concurrency.map(usize::from));
+    let cores = Cores::start(args.concurrency)?;
+    let run = run.concurrency(args.concurrency.map(usize::from)).runtimes(cores.handles());
     let ended = scanning::block_on(async {
         Ok::<_, Failure>(match args.queue.connect().await? {
             Some(queue) => run.write_through(&queue, &args.out).await,

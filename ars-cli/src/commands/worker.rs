@@ -5,7 +5,7 @@ use clap::Arg;
 
 use crate::console::{Console, Format};
 use crate::failure::Failure;
-use crate::scanning::{self, Options, QueueFlags};
+use crate::scanning::{self, Cores, Options, QueueFlags};
 
 /// The flags of a scan that each batch sets for its own sites.
 const SET_BY_THE_BATCH: [&str; 11] = [
@@ -55,11 +55,13 @@ fn leave_to_the_batch(flag: Arg) -> Arg {
 pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     console.format_among(&[Format::Text, Format::Json])?;
     let scanner = args.options.scanner_of_many()?;
+    let cores = Cores::start(args.concurrency)?;
     scanning::block_on(async {
         let queue = args.queue.connect().await?;
         let queue = queue.ok_or_else(|| Failure::usage("a worker needs --queue nats://HOST"))?;
         console.hint(format_args!("Waiting for batches at {queue}."));
         let worker = Worker::new(&scanner, &queue).concurrency(args.concurrency.map(usize::from));
-        Err(worker.on_notice(|notice| console.warn(notice)).run().await.into())
+        let worker = worker.runtimes(cores.handles()).on_notice(|notice| console.warn(notice));
+        Err(worker.run().await.into())
     })?
 }

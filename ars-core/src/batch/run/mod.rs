@@ -15,6 +15,8 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
+use tokio::runtime::Handle;
+
 pub use self::error::RunError;
 use self::ledger::Ledger;
 use self::list::Place;
@@ -53,6 +55,7 @@ pub struct Run<'a> {
     list: &'a List,
     shard: Option<Shard>,
     concurrency: Option<usize>,
+    runtimes: Vec<Handle>,
     listener: Box<dyn FnMut(Event<'_>) + Send + 'a>,
 }
 
@@ -95,7 +98,14 @@ enum Step<Tag> {
 impl<'a> Run<'a> {
     /// A run over all of `list`, with the settings of `scanner`.
     pub fn new(scanner: &'a Scanner, list: &'a List) -> Self {
-        Self { scanner, list, shard: None, concurrency: None, listener: Box::new(|_| {}) }
+        Self {
+            scanner,
+            list,
+            shard: None,
+            concurrency: None,
+            runtimes: Vec::new(),
+            listener: Box::new(|_| {}),
+        }
     }
 
     /// Scans only this part of the list.
@@ -108,6 +118,15 @@ impl<'a> Run<'a> {
     /// It raises the process's soft limit of open files to fit, as far as the hard limit allows.
     pub fn concurrency(self, most: impl Into<Option<usize>>) -> Self {
         Self { concurrency: most.into(), ..self }
+    }
+
+    /// Spreads the scans over these runtimes, in place of the caller's. Each needs I/O and time
+    /// enabled, and must be running until the run ends.
+    ///
+    /// A scan and its connections wake each other hundreds of times, which costs least on one
+    /// thread. So `ars batch` gives each core a runtime with one worker.
+    pub fn runtimes(self, runtimes: impl IntoIterator<Item = Handle>) -> Self {
+        Self { runtimes: runtimes.into_iter().collect(), ..self }
     }
 
     /// Calls `listener` with the run's progress and notices.
@@ -125,7 +144,7 @@ impl<'a> Run<'a> {
     /// If the file cannot be used, or the run itself failed. A site that fails is no error.
     pub async fn write(self, out: impl AsRef<Path>) -> Result<Summary, RunError> {
         let ledger = self.open(out.as_ref())?;
-        let scans = Scans::new(self.concurrency, self.scanner);
+        let scans = Scans::new(self.concurrency, &self.runtimes, self.scanner);
         let here = Here { scans, scanner: self.scanner };
         self.work_off(ledger, here).await
     }

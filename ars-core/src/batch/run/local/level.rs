@@ -2,19 +2,18 @@
 
 use std::time::Duration;
 
-use tokio::runtime::Handle;
 use tokio::time::Instant;
+
+use super::runtimes::Beat;
 
 const DEFAULT_CEILING: usize = 64;
 /// Where a run starts, and what it keeps however busy the machine is.
 const FLOOR: usize = 4;
-/// For the standard streams, the output, the runtime and a queue's connection.
-const OTHER_DESCRIPTORS: u64 = 24;
+/// For the standard streams, the output, the caller's runtime and a queue's connection.
+const OTHER_DESCRIPTORS: usize = 20;
 /// Scans that only wait for an outside service hold sockets for nothing, so a longer line is cut.
 const LONGEST_LINE: Duration = Duration::from_secs(60);
 
-/// How often the runtime's load is measured.
-const BEAT: Duration = Duration::from_millis(100);
 /// A task that is this late shows that the processor has all the work it can do.
 const BUSY: Duration = Duration::from_millis(50);
 /// So does this load. More scans at once would only push each other out of the processor's cache.
@@ -33,12 +32,17 @@ pub(super) struct Level {
 
 impl Level {
     /// Also gives a notice if the limit of open files allows less than the caller asked for.
-    pub(super) fn new(asked: Option<usize>, descriptors_per_scan: usize) -> (Self, Option<String>) {
+    pub(super) fn new(
+        asked: Option<usize>,
+        descriptors_per_scan: usize,
+        of_runtimes: usize,
+    ) -> (Self, Option<String>) {
         let wanted = asked.unwrap_or(DEFAULT_CEILING).max(1);
         let needed = (wanted as u64).saturating_mul(descriptors_per_scan as u64);
-        let needed = needed.saturating_add(OTHER_DESCRIPTORS);
+        let others = (OTHER_DESCRIPTORS + of_runtimes) as u64;
+        let needed = needed.saturating_add(others);
         let files = rlimit::increase_nofile_limit(needed).unwrap_or(needed);
-        let fitting = files.saturating_sub(OTHER_DESCRIPTORS) / descriptors_per_scan as u64;
+        let fitting = files.saturating_sub(others) / descriptors_per_scan as u64;
         let ceiling = (fitting as usize).clamp(1, wanted);
         let notice = (asked.is_some() && ceiling < wanted)
             .then(|| format!("the limit of {files} open files lowers --concurrency to {ceiling}"));
@@ -51,10 +55,13 @@ impl Level {
         self.paced = paced.map_or(usize::MAX, |it| it as usize);
     }
 
-    pub(super) fn adjust(&mut self, Beat { lag, load }: Beat, lacks_memory: bool, running: usize) {
+    pub(super) fn note_lag(&mut self, lag: Duration) {
         if lag >= STALL {
             self.last_stall = Some(Instant::now());
         }
+    }
+
+    pub(super) fn adjust(&mut self, Beat { lag, load }: Beat, lacks_memory: bool, running: usize) {
         let is_busy = lag >= BUSY || load >= FULL_LOAD || lacks_memory;
         // Until the scans above the level have ended, the last cut has not had its effect.
         if is_busy && running <= self.now {
@@ -77,37 +84,13 @@ impl Level {
     }
 }
 
-/// How the runtime fared for one beat.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Beat {
-    /// How late a task among the scans was woken.
-    lag: Duration,
-    /// The share of the time for which the runtime's threads had work.
-    load: f64,
-}
-
-pub(super) fn beat() -> impl Future<Output = Beat> {
-    let metrics = Handle::current().metrics();
-    let worked = move || {
-        let each = (0..metrics.num_workers()).map(|it| metrics.worker_total_busy_duration(it));
-        each.sum::<Duration>() / metrics.num_workers() as u32
-    };
-    let (began, worked_before) = (Instant::now(), worked());
-    async move {
-        tokio::time::sleep_until(began + BEAT).await;
-        let lasted = began.elapsed();
-        let load = (worked() - worked_before).div_duration_f64(lasted);
-        Beat { lag: lasted.saturating_sub(BEAT), load }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn it_rises_to_the_ceiling_and_falls_with_a_busy_processor() {
-        let mut level = Level::new(Some(32), 1).0;
+        let mut level = Level::new(Some(32), 1, 0).0;
         let mut settle = |lag, load| {
             (0..30).for_each(|_| level.adjust(Beat { lag, load }, false, level.now));
             level.now
@@ -118,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_slow_service_keeps_the_line_short() {
-        let mut level = Level::new(Some(32), 1).0;
+        let mut level = Level::new(Some(32), 1, 0).0;
         level.keep_pace(Duration::from_secs(6));
         (0..30).for_each(|_| level.adjust(Beat::default(), false, level.now));
         assert_eq!(level.now, 10);

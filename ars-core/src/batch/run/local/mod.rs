@@ -4,15 +4,18 @@
 //! once another site has answered after it, if need be a witness: a site that answered before.
 
 mod level;
+mod runtimes;
 
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use ars_probes::Prober;
+use tokio::runtime::Handle;
 use tokio::task::{Id, JoinSet};
 use tokio::time::Instant;
 
-use self::level::{Beat, Level};
+use self::level::Level;
+use self::runtimes::Runtimes;
 use super::list::Place;
 use super::outage::Outage;
 use super::{Scanning, Step};
@@ -33,7 +36,7 @@ pub(super) struct Scans<Tag> {
     prober: Prober,
     tasks: JoinSet<Result<Scorecard, ScanError>>,
     running: HashMap<Id, Job<Tag>>,
-    beat: JoinSet<Beat>,
+    runtimes: Runtimes,
     /// To be scanned again, before any new site.
     spoilt: VecDeque<Job<Tag>>,
     /// Unreachable, with the time at which each scan ended, the earliest first.
@@ -54,14 +57,16 @@ struct Job<Tag> {
 }
 
 impl<Tag> Scans<Tag> {
-    pub(super) fn new(concurrency: Option<usize>, scanner: &Scanner) -> Self {
-        let (level, notice) = Level::new(concurrency, scanner.descriptors_per_scan());
+    pub(super) fn new(concurrency: Option<usize>, runtimes: &[Handle], scanner: &Scanner) -> Self {
+        let runtimes = Runtimes::new(runtimes);
+        let (level, notice) =
+            Level::new(concurrency, scanner.descriptors_per_scan(), runtimes.descriptors());
         Self {
             level,
             prober: scanner.prober.clone(),
             tasks: JoinSet::new(),
             running: HashMap::new(),
-            beat: JoinSet::new(),
+            runtimes,
             spoilt: VecDeque::new(),
             doubted: VecDeque::new(),
             witnesses: VecDeque::new(),
@@ -91,8 +96,12 @@ impl<Tag> Scans<Tag> {
         // The beat comes first, so that a stall is known before the results that it spoilt.
         tokio::select! {
             biased;
-            Some(Ok(beat)) = self.beat.join_next() => {
-                self.level.adjust(beat, self.prober.is_short_of_memory(), self.running.len());
+            beat = self.runtimes.beat() => {
+                let (beat, of_all) = beat.ok_or("a runtime that it scans on has shut down")?;
+                self.level.note_lag(beat.lag);
+                if let Some(beat) = of_all {
+                    self.level.adjust(beat, self.prober.is_short_of_memory(), self.running.len());
+                }
             }
             Some(heard) = self.hearing.join_next() => match heard.ok().flatten() {
                 Some(time) => self.network_worked_at(time),
@@ -111,9 +120,6 @@ impl<Tag> Scans<Tag> {
     }
 
     fn start_what_is_due(&mut self) -> Result<(), String> {
-        if self.beat.is_empty() {
-            self.beat.spawn(level::beat());
-        }
         if let Some(outage) = &mut self.outage {
             if outage.is_try_due()? {
                 if self.has_witnesses() {
@@ -141,8 +147,8 @@ impl<Tag> Scans<Tag> {
 
     fn spawn(&mut self, job: Job<Tag>) {
         let (scanner, url) = (job.scanner.clone(), job.url.clone());
-        let task = self.tasks.spawn(async move { scanner.scan(url).await });
-        self.running.insert(task.id(), Job { started: Instant::now(), ..job });
+        let id = self.runtimes.spawn(&mut self.tasks, async move { scanner.scan(url).await });
+        self.running.insert(id, Job { started: Instant::now(), ..job });
     }
 
     fn judge(&mut self, mut job: Job<Tag>, result: Result<Scorecard, ScanError>) {

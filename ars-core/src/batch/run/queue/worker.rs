@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -46,6 +47,7 @@ pub struct Worker<'a> {
     queue: &'a Queue,
     own: Scanner,
     concurrency: Option<usize>,
+    runtimes: Vec<Handle>,
     listener: Box<dyn FnMut(&str) + Send + 'a>,
     /// For the terms of recent jobs, a scanner or why they are refused.
     scanners: HashMap<String, Result<Scanner, String>>,
@@ -56,12 +58,24 @@ impl<'a> Worker<'a> {
     pub fn new(scanner: &Scanner, queue: &'a Queue) -> Self {
         let prober = scanner.prober.sharing_rates(Rates(queue.clone()));
         let own = Scanner { prober, recipe: Arc::clone(&scanner.recipe) };
-        Self { queue, own, concurrency: None, listener: Box::new(|_| {}), scanners: HashMap::new() }
+        Self {
+            queue,
+            own,
+            concurrency: None,
+            runtimes: Vec::new(),
+            listener: Box::new(|_| {}),
+            scanners: HashMap::new(),
+        }
     }
 
     /// The most sites to scan at once, as for [`Run::concurrency`](crate::batch::Run::concurrency).
     pub fn concurrency(self, most: impl Into<Option<usize>>) -> Self {
         Self { concurrency: most.into(), ..self }
+    }
+
+    /// The runtimes to scan on, as for [`Run::runtimes`](crate::batch::Run::runtimes).
+    pub fn runtimes(self, runtimes: impl IntoIterator<Item = Handle>) -> Self {
+        Self { runtimes: runtimes.into_iter().collect(), ..self }
     }
 
     /// Calls `listener` with a sentence when the worker refuses a batch or waits out trouble.
@@ -78,7 +92,7 @@ impl<'a> Worker<'a> {
     }
 
     async fn work(&mut self) -> Result<Infallible, String> {
-        let mut scans = Scans::<Reply>::new(self.concurrency, &self.own);
+        let mut scans = Scans::<Reply>::new(self.concurrency, &self.runtimes, &self.own);
         let (sender, mut deliveries) = mpsc::unbounded_channel();
         let intake = |lane| Intake::new(self.queue.clone(), lane, sender.clone());
         let mut idle = Vec::from([Lane::Usual, Lane::Suspect].map(intake));
