@@ -47,7 +47,7 @@ impl Pages {
     /// Reads only pages that match this pattern or another included one.
     ///
     /// A pattern is held against all of a URL's path, or all of the URL if it has `://`. In it, `*`
-    /// stands for any characters.
+    /// stands for any characters, and a slash at the end makes no difference.
     #[must_use]
     pub fn include(mut self, pattern: impl Into<String>) -> Self {
         self.include.push(pattern.into());
@@ -101,6 +101,10 @@ fn url_matches(pattern: &str, url: &str) -> bool {
     };
     let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
     let (pattern, text) = (decoded(pattern), decoded(text));
+    fits(&pattern, &text) || fits(pattern.trim_end_matches('/'), text.trim_end_matches('/'))
+}
+
+fn fits(pattern: &str, text: &str) -> bool {
     let mut pieces = pattern.split('*');
     let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
     let Some(last) = pieces.next_back() else { return rest.is_empty() };
@@ -121,7 +125,9 @@ mod tests {
         for pattern in ["/docs/", "docs/*", "*acme*", "/docs/*/a", "http://*"] {
             assert!(!url_matches(pattern, url), "{pattern}");
         }
-        assert!(url_matches("/a", "/a"));
+        for (pattern, path) in [("/a", "/a"), ("/a", "/a/"), ("/a/", "/a")] {
+            assert!(url_matches(pattern, path), "{pattern} {path}");
+        }
     }
 
     #[test]
