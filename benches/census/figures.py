@@ -55,6 +55,12 @@ def cpu_at_death(process: subprocess.Popen[str]) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def cpu_at_exit(process: subprocess.Popen[str]) -> float:
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, process.args
+    return usage.ru_utime + usage.ru_stime
+
+
 def digests(out: Path) -> Counter[bytes]:
     """Of each line's site and scorecard."""
     return Counter(hashlib.sha256(json.dumps([it["input"], it["scorecard"]]).encode()).digest() for it in lines(out))
@@ -93,7 +99,7 @@ class Bench:
         heading("Site, transport", "Client", "CPU a site", "Sites a second", "Requests", "Connections", "Tries at absent hosts", "Memory")
         for kind, protocol, delay_ms in [("docs", "h2", 0), ("docs", "http/1.1", 0), ("docs", "h2", 50), ("bare", "http/1.1", 0)]:
             self.serve(protocol, delay_ms)
-            sites, har = hosts(kind, 300), self.folder / "scan.har"
+            sites, har = hosts(kind, 1_000), self.folder / "scan.har"
             measure([self.ars, "scan", sites[0], "--no-outside-services", "--record", har, *self.way])
             floor = [self.programs / "census-floor", har, write_list(self.folder, sites), self.proxy, self.folder / "ca.pem"]
             runs: dict[str, list[list[float]]] = {name: [] for name in ["floor", *self.releases]}
@@ -120,39 +126,53 @@ class Bench:
                 row(case, name, f"{usage.seconds:.0f}", f"{usage.megabytes:.0f} MB", dict(scores))
 
     def queue(self) -> None:
-        heading("10,000 sites", "Seconds", "CPU a site", "Workers", "Batch", "Server")
+        heading("10,000 sites", "Seconds", "CPU a site", "Scans", "Batch", "Server")
         self.serve("h2")
         sites = hosts("docs", 10_000)
-        usage = measure(self.batch(self.ars, sites, "--no-latency-check", *self.way))
-        row("One process", f"{usage.seconds:.0f}", f"{usage.cpu / 10:.2f} ms", "", "", "")
-        due = digests(self.out)
+        due = self.without_queue(sites, 1)
         whole = self.out.stat().st_size
+        assert len(due) == len(sites)
+        assert self.through_queue(sites, 1) == due, "one worker's scorecards differ"
+        assert self.without_queue(sites, 3) == due, "the shards' scorecards differ"
+        assert self.through_queue(sites, 3) == due, "three workers' scorecards differ"
+        assert self.through_queue(sites, 3, kills_within=whole) == due, "the kills changed a scorecard"
+        print("\nEach site has one line, with the same scorecard in all.")
+
+    def without_queue(self, sites: list[str], shards: int) -> Counter[bytes]:
+        outs = [self.out, *(self.folder / f"shard{number}.jsonl" for number in range(1, shards))]
+        batch = self.batch(self.ars, sites, "--no-latency-check", *self.way)
+        commands = [[out if it == self.out else it for it in batch] + ["--shard", f"{part}/{shards}"] for part, out in enumerate(outs, 1)]
+        started = time.monotonic()
+        cpu = sum(map(cpu_at_exit, [self.processes.start(command, **QUIET) for command in commands]))
+        row(f"Processes with no queue: {shards}", f"{time.monotonic() - started:.0f}", *[f"{cpu * 1000 / len(sites):.2f} ms"] * 2, "", "")
+        return sum(map(digests, outs), Counter())
+
+    def through_queue(self, sites: list[str], worker_count: int, kills_within: int = 0) -> Counter[bytes]:
+        """Kills a worker, the batch and the server before the file has `kills_within` bytes."""
 
         def wait_for(share: float) -> None:
-            wait_until(lambda: self.out.exists() and self.out.stat().st_size > share * whole, "progress", 900)
+            wait_until(lambda: self.out.exists() and self.out.stat().st_size > share * kills_within, "progress", 900)
 
         nats, started = Nats(self.processes, self.folder), time.monotonic()
-        workers = [self.processes.start([self.ars, "worker", "--queue", nats.url, *self.way]) for _ in range(3)]
+        workers = [self.processes.start([self.ars, "worker", "--queue", nats.url, *self.way]) for _ in range(worker_count)]
         batch = self.batch(self.ars, sites, "--no-latency-check", "--queue", nats.url)
         coordinator = self.processes.start(batch, **QUIET)
-        wait_for(0.2)
-        of_workers = cpu_at_death(workers.pop())
-        wait_for(0.4)
-        of_batch = cpu_at_death(coordinator)
-        coordinator = self.processes.start(batch, **QUIET)
-        wait_for(0.6)
-        of_server = cpu_at_death(nats.process)
-        time.sleep(2)
-        nats.start()
-        _, status, usage = os.wait4(coordinator.pid, 0)
-        parts = [
-            of_workers + sum(map(cpu_at_death, workers)),
-            of_batch + usage.ru_utime + usage.ru_stime,
-            of_server + cpu_at_death(nats.process),
-        ]
-        row("Three workers, three kills", f"{time.monotonic() - started:.0f}", *(f"{cpu / 10:.2f} ms" for cpu in [sum(parts), *parts]))
-        assert status == 0 and digests(self.out) == due and len(due) == len(sites), "the scorecards differ"
-        print("\nEach site has one line, with the same scorecard in both.")
+        of_workers = of_batch = of_server = 0.0
+        if kills_within:
+            wait_for(0.2)
+            of_workers += cpu_at_death(workers.pop())
+            wait_for(0.4)
+            of_batch += cpu_at_death(coordinator)
+            coordinator = self.processes.start(batch, **QUIET)
+            wait_for(0.6)
+            of_server += cpu_at_death(nats.process)
+            time.sleep(2)
+            nats.start()
+        of_batch += cpu_at_exit(coordinator)
+        parts = [of_workers + sum(map(cpu_at_death, workers)), of_batch, of_server + cpu_at_death(nats.process)]
+        name = f"Workers: {worker_count}" + ", with three kills" * bool(kills_within)
+        row(name, f"{time.monotonic() - started:.0f}", *(f"{cpu * 1000 / len(sites):.2f} ms" for cpu in [sum(parts), *parts]))
+        return digests(self.out)
 
     def board(self) -> None:
         heading("Board", "Seconds", "CPU", "Memory", "Largest page", "All files")
