@@ -50,6 +50,8 @@ pub use ars_registry::{Archetype, CheckId, Rubric, Status};
 
 pub use self::client::SharedRates;
 pub use self::error::{ScanError, SettingsError};
+#[doc(hidden)]
+pub use self::fetcher::folder::site_root;
 pub use self::finding::{Finding, Location};
 pub use self::header::Header;
 #[doc(hidden)]

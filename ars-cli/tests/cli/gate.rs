@@ -184,6 +184,22 @@ fn the_sarif_of_a_url_has_relative_paths_regions_and_fingerprints() {
 }
 
 #[test]
+fn a_project_s_findings_point_into_the_build_folder_that_was_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/HEAD", "").write("dist/index.html", "<h1>Widgets</h1>");
+    sandbox.write("dist/robots.txt", "User-agent: *\nDisallow: /\n");
+    let log = sandbox.ars("scan . --pages all --format sarif").json();
+    let results = log["runs"][0]["results"].as_array().unwrap().iter();
+    let files: Vec<_> = results
+        .map(|it| {
+            it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap()
+        })
+        .collect();
+    assert!(files.contains(&"dist/robots.txt") && files.contains(&"dist/llms.txt"), "{files:?}");
+    assert!(files.iter().all(|it| it.starts_with("dist/") && !it.contains("/dist/")), "{files:?}");
+}
+
+#[test]
 fn one_scan_saves_each_format_with_the_verdict_and_paths_from_the_repository_root() {
     let sandbox = Sandbox::new();
     sandbox.write(".git/HEAD", "").write("web/dist/index.html", "<h1>Widgets</h1>");

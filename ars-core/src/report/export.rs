@@ -27,10 +27,10 @@ impl Report<'_> {
     }
 
     fn sheet_with_files(&self) -> Sheet<'_> {
-        let mut sheet = self.card.sheet();
+        let (mut sheet, root) = (self.card.sheet(), self.folder.map(ars_probes::site_root));
         for item in sheet.items.iter_mut().filter(|item| item.file.is_none()) {
             let path = path_in_site(&self.card.target, item.url.unwrap_or_default());
-            item.file = Some(file(self.folder, &path));
+            item.file = Some(file(root.as_deref(), &path));
         }
         if let Some(folder) = self.folder {
             sheet.place_in_repository(folder);

@@ -63,6 +63,14 @@ impl Folder {
     }
 }
 
+/// The part of `folder` that a scan takes for the site, such as `dist`, by the caller's own path.
+pub fn site_root(folder: &Path) -> PathBuf {
+    let below = Folder::open(folder)
+        .ok()
+        .and_then(|opened| Some(opened.site_root().strip_prefix(opened.top()).ok()?.to_owned()));
+    folder.join(below.unwrap_or_default())
+}
+
 /// Answers for a public URL from the site root of a folder.
 #[derive(Clone)]
 pub(crate) struct FolderFetcher {
