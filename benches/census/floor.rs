@@ -1,17 +1,19 @@
 //! The floor of a batch: a scan's requests, sent by a bare reqwest client that judges nothing.
 //!
 //! `census-floor SCAN.har LIST PROXY CA.pem` sends the recorded requests to each host of the list in
-//! turn, 64 hosts and 12 requests at once as a batch does. It reads each body and drops it. A host
-//! that gave the scan no answer is tried once.
+//! turn, 64 hosts and 12 requests at once as a batch does, and with a thread for each core. It reads
+//! each body and drops it. A host that gave the scan no answer is tried once.
 
 use std::error::Error;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 use std::{env, fs};
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use reqwest::header::HeaderMap;
 use reqwest::{Client, Method, Proxy, Url};
 use serde_json::Value;
+use tokio::runtime::{Builder, Runtime};
 use tokio_rustls::rustls::crypto::aws_lc_rs::default_provider;
 use tokio_rustls::rustls::pki_types::{CertificateDer, pem::PemObject};
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
@@ -33,7 +35,7 @@ struct Floor {
     tls: ClientConfig,
 }
 
-#[tokio::main]
+#[tokio::main(flavor = "current_thread")]
 async fn main() -> Fallible<()> {
     let [_, har, list, proxy, authority] = &env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: census-floor SCAN.har LIST PROXY CA.pem".into());
@@ -46,12 +48,17 @@ async fn main() -> Fallible<()> {
         .with_no_client_auth();
     tls.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     let floor = Arc::new(Floor { requests: recorded(har)?, proxy: Proxy::all(proxy)?, tls });
-    let visit = |host: &str| tokio::spawn(Arc::clone(&floor).visit(host.to_owned()));
+    let start = |_| Builder::new_multi_thread().worker_threads(1).enable_all().build();
+    let cores = (0..available_parallelism()?.get()).map(start).collect::<Result<Vec<_>, _>>()?;
     let list = fs::read_to_string(list)?;
-    let mut visits = stream::iter(list.lines()).map(visit).buffer_unordered(64);
+    let visits = list.lines().zip(cores.iter().cycle());
+    let visits = visits.map(|(host, core)| core.spawn(Arc::clone(&floor).visit(host.to_owned())));
+    let mut visits = stream::iter(visits).buffer_unordered(64);
     while let Some(visited) = visits.next().await {
         visited??;
     }
+    drop(visits);
+    cores.into_iter().for_each(Runtime::shutdown_background);
     Ok(())
 }
 
