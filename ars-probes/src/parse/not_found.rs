@@ -28,7 +28,10 @@ enum Claim {
 /// Whether a body, in HTML or Markdown, only says that there is no such page.
 pub(crate) fn says_so(body: &str) -> bool {
     if html::is_html(body) {
-        html::read(body, false).is_ok_and(|(page, _)| is_note(&page))
+        // Nothing further down can make a note of such a page.
+        let is_content =
+            |page: &Summary| is_guide(Claim::NoSuchPage, page.own_prose_chars, has_structure(page));
+        html::read_until(body, is_content).is_ok_and(|page| is_note(&page))
     } else {
         is_markdown_note(body)
     }
@@ -40,11 +43,14 @@ pub(crate) fn is_note(page: &Summary) -> bool {
 
 /// Whether a page's `title` or `h1` says so, and it is no guide to that error.
 pub(crate) fn is_titled_so(page: &Summary) -> bool {
-    let has_structure = page.has_code || page.own_subheadings >= 2;
     // Some sites give every page the title of the shell, and the `h1` is the page's own.
     claim(&page.title)
         .max(claim(&page.h1))
-        .is_some_and(|claim| !is_guide(claim, page.own_prose_chars, has_structure))
+        .is_some_and(|claim| !is_guide(claim, page.own_prose_chars, has_structure(page)))
+}
+
+fn has_structure(page: &Summary) -> bool {
+    page.has_code || page.own_subheadings >= 2
 }
 
 fn mentions_it(page: &Summary) -> bool {
@@ -151,6 +157,14 @@ mod tests {
         ] {
             assert!(!says_so(&page), "{page}");
         }
+    }
+
+    #[test]
+    fn what_decides_may_come_late_in_a_long_page() {
+        let (menu, prose) = ("<a href=/>Parcels</a>".repeat(2_000), "Parcels. ".repeat(2_000));
+        assert!(says_so(&format!("<html>{menu}<p>{prose}<h1>Page not found</h1>")));
+        assert!(!says_so(&format!("<html><h1>Page not found</h1><p>{prose}<pre>GET /a</pre>")));
+        assert!(!says_so(&format!("<html><pre>GET /a</pre>{prose}<h1>Page not found</h1>")));
     }
 
     #[test]

@@ -46,23 +46,36 @@ pub(crate) fn read(
     with_outline: bool,
 ) -> Result<(Summary, Outline), TooManyAttributes> {
     let reader = Reader { outline: with_outline.then(Outline::default), ..Reader::default() };
-    let reader = run(source, reader)?;
+    let reader = run(source, reader, |_| false)?;
     Ok((reader.summary, reader.outline.unwrap_or_default()))
 }
 
 /// Summarises a page, and reads it as an agent's fetch tool does.
 pub(crate) fn read_as_agent(source: &str) -> Result<(Summary, Reading), TooManyAttributes> {
-    let reader = run(source, Reader { reading: Some(Reading::default()), ..Reader::default() })?;
+    let reader = Reader { reading: Some(Reading::default()), ..Reader::default() };
+    let reader = run(source, reader, |_| false)?;
     let mut reading = reader.reading.unwrap_or_default();
     reading.finish();
     Ok((reader.summary, reading))
 }
 
-fn run(source: &str, reader: Reader) -> Result<Reader, TooManyAttributes> {
+/// Summarises a page, and stops soon after the summary `is_enough`.
+pub(crate) fn read_until(
+    source: &str,
+    is_enough: fn(&Summary) -> bool,
+) -> Result<Summary, TooManyAttributes> {
+    Ok(run(source, Reader::default(), is_enough)?.summary)
+}
+
+fn run(
+    source: &str,
+    reader: Reader,
+    is_enough: fn(&Summary) -> bool,
+) -> Result<Reader, TooManyAttributes> {
     let tokenizer = Tokenizer::new(Sink(RefCell::new(reader)), TokenizerOpts::default());
     let queue = BufferQueue::default();
     let mut rest = source;
-    while !rest.is_empty() {
+    while !rest.is_empty() && !is_enough(&tokenizer.sink.0.borrow().summary) {
         let chunk;
         (chunk, rest) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
         queue.push_back(StrTendril::from_slice(chunk));
