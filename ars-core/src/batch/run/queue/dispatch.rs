@@ -132,7 +132,8 @@ impl<'a> Dispatch<'a> {
             let _ = self.queue.client.publish(worker, Default::default()).await;
         }
         // An empty message only asks whether the run is alive.
-        let Ok(Report { id, ending }) = serde_json::from_slice(&message.payload) else {
+        let json = str::from_utf8(&message.payload).unwrap_or_default();
+        let Ok(Report { id, ending }) = serde_json::from_str(json) else {
             return Step::Room;
         };
         let Some((place, lane)) = self.open.remove(&id) else { return Step::Room };

@@ -23,6 +23,8 @@ use crate::Scanner;
 
 /// Asking for fewer jobs at a time would cost more than holding a few that wait.
 const FEWEST_PULLED: usize = 8;
+/// A quick worker asks for the jobs that it gets through in this time.
+const STOCK_TIME: Duration = Duration::from_millis(250);
 /// Lets other workers have the jobs that this one refuses.
 const REST_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 const MOST_TERMS: usize = 32;
@@ -98,16 +100,20 @@ impl<'a> Worker<'a> {
         let mut idle = Vec::from([Lane::Usual, Lane::Suspect].map(intake));
         let (mut pulls, mut held, mut waiting) = (JoinSet::new(), JoinSet::new(), VecDeque::new());
         let (mut rested_at, mut is_server_down) = (Instant::now(), false);
+        let mut recent_starts = VecDeque::<Instant>::new();
         loop {
+            while recent_starts.pop_front_if(|start| start.elapsed() > STOCK_TIME).is_some() {}
             while scans.room() > 0
                 && let Some((reply, scanner, url)) = waiting.pop_front()
             {
                 scans.start(reply, scanner, url);
+                recent_starts.push_back(Instant::now());
             }
             let room = scans.room();
             if room > 0 && deliveries.is_empty() && rested_at <= Instant::now() {
+                let wanted = room.max(recent_starts.len()).max(FEWEST_PULLED);
                 for intake in idle.drain(..) {
-                    let most = if intake.lane == Lane::Usual { room.max(FEWEST_PULLED) } else { 1 };
+                    let most = if intake.lane == Lane::Usual { wanted } else { 1 };
                     pulls.spawn(intake.pull(most));
                 }
             }
