@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use ars_registry::Rubric;
 use ars_registry::anc::Requirement;
 use ars_registry::pages::PageCheck;
+use ars_registry::{Rubric, wildcard};
 use jiff::civil::Date;
 use percent_encoding::percent_decode_str;
 use toml::{Table, Value};
@@ -128,7 +128,7 @@ impl Waiver {
         self.names(item)
             && self.pattern.as_deref().is_none_or(|pattern| match item.subject() {
                 Some(url) if item.kind == Kind::Page => matches_url(pattern, url),
-                Some(command) => matches(pattern, command),
+                Some(command) => wildcard::matches(pattern, command),
                 None => false,
             })
     }
@@ -184,16 +184,7 @@ fn matches_url(pattern: &str, url: &str) -> bool {
         None => format!("/{}", url.trim_start_matches('/')),
     };
     let [pattern, place] = [pattern, &place].map(|it| percent_decode_str(it).decode_utf8_lossy());
-    matches(&pattern, &place) || matches(pattern.trim_end_matches('/'), place.trim_end_matches('/'))
-}
-
-/// In a pattern, `*` stands for any characters.
-fn matches(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let Some(rest) = pieces.next().and_then(|first| text.strip_prefix(first)) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
-    rest.is_some_and(|rest| rest.ends_with(last))
+    wildcard::matches_path(&pattern, &place)
 }
 
 #[cfg(test)]

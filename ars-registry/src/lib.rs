@@ -23,6 +23,8 @@ mod keyword;
 pub mod pages;
 mod parse;
 mod rubric;
+#[doc(hidden)]
+pub mod wildcard;
 
 pub use check::{Check, CheckId};
 pub use keyword::{Archetype, Layer, Measurement, Status};

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use ars_registry::wildcard;
+
 use crate::SettingsError;
 
 /// Which of a site's pages to read. It parses from a number or `all`.
@@ -100,16 +102,7 @@ fn url_matches(pattern: &str, url: &str) -> bool {
         _ => url,
     };
     let decoded = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy();
-    let (pattern, text) = (decoded(pattern), decoded(text));
-    fits(&pattern, &text) || fits(pattern.trim_end_matches('/'), text.trim_end_matches('/'))
-}
-
-fn fits(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let rest = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
-    rest.is_some_and(|rest| rest.ends_with(last))
+    wildcard::matches_path(&decoded(pattern), &decoded(text))
 }
 
 #[cfg(test)]
