@@ -54,34 +54,34 @@ impl Summary {
     }
 
     pub(super) fn text(&mut self, text: &str) {
-        let is_kept = self.prose_start.len() < KEPT_BYTES || self.title_at.or(self.h1_at).is_some();
-        if is_kept { self.keep(text) } else { self.count(text) }
+        if self.prose_start.len() < KEPT_BYTES || self.title_at.or(self.h1_at).is_some() {
+            self.keep(text);
+        }
+        self.count(text);
     }
 
-    /// For text that follows other prose. It is most of a page, so it is not split into words.
     fn count(&mut self, text: &str) {
-        let (mut chars, mut space_pending) = (0, self.space_pending);
+        let (text, mut space_pending) = if self.prose_chars == 0 {
+            (text.trim_start(), false)
+        } else {
+            (text, self.space_pending)
+        };
+        let mut chars = 0;
         for is_space in text.chars().map(char::is_whitespace) {
             chars += if is_space { 0 } else { 1 + usize::from(space_pending) };
             space_pending = is_space;
         }
         self.space_pending = space_pending;
-        self.add(chars);
-    }
-
-    fn add(&mut self, chars: usize) {
         self.prose_chars += chars;
         self.own_prose_chars += if self.frame_at.is_none() { chars } else { 0 };
     }
 
     fn keep(&mut self, text: &str) {
         for (index, word) in text.split(char::is_whitespace).enumerate() {
-            self.space_pending |= index > 0;
             if word.is_empty() {
                 continue;
             }
-            let is_spaced = std::mem::take(&mut self.space_pending) && self.prose_chars > 0;
-            self.add(word.chars().count() + usize::from(is_spaced));
+            let is_spaced = index > 0 || self.space_pending;
             let keep = |kept: &mut String| {
                 if kept.len() < KEPT_BYTES {
                     kept.extend((is_spaced && !kept.is_empty()).then_some(' '));
