@@ -84,12 +84,14 @@ pub(crate) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         _ => {}
     };
     let run = Run::new(&scanner, &list).shard(args.shard).on_event(show);
-    let cores = Cores::start(args.concurrency)?;
-    let run = run.concurrency(args.concurrency.map(usize::from)).runtimes(cores.handles());
+    let run = run.concurrency(args.concurrency.map(usize::from));
     let ended = scanning::block_on(async {
         Ok::<_, Failure>(match args.queue.connect().await? {
             Some(queue) => run.write_through(&queue, &args.out).await,
-            None => run.write(&args.out).await,
+            None => {
+                let cores = Cores::start(args.concurrency)?;
+                run.runtimes(cores.handles()).write(&args.out).await
+            }
         })
     })??;
     drop(bar);
