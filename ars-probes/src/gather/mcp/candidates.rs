@@ -62,8 +62,7 @@ pub(super) fn as_guess(site: &Site, ask: Ask) -> Ask {
     let is_likely = ask.url == site.url || matches!(ask.url.path(), "/mcp" | CARD);
     let ask = if is_likely { ask } else { ask.guessed_path() };
     // Every search begins at `/mcp`, but where it ends has differed between releases.
-    let ask =
-        if ask.url.path() == "/mcp" && ask.url == site.at("/mcp") { ask } else { ask.further() };
+    let ask = if ask.url == site.at("/mcp") { ask } else { ask.further() };
     if site.on_origin(&ask.url) { ask } else { ask.guessed_host() }
 }
 

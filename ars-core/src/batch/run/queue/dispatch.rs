@@ -131,8 +131,9 @@ impl<'a> Dispatch<'a> {
             // A worker that gets no receipt sends its report again.
             let _ = self.queue.client.publish(worker, Default::default()).await;
         }
-        // An empty message only asks whether the run is alive.
+        // One check of the whole is quicker than the parser's check of each string.
         let json = str::from_utf8(&message.payload).unwrap_or_default();
+        // An empty message only asks whether the run is alive.
         let Ok(Report { id, ending }) = serde_json::from_str(json) else {
             return Step::Room;
         };
